@@ -1,0 +1,7 @@
+"""`python -m jamtui`."""
+
+import sys
+
+from jamtui.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The Director, Performer, Judge and Narrator, their built-in twins and model providers."""

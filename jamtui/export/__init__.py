@@ -1,0 +1,1 @@
+"""A recorded set as Tidal, audio, MIDI, HTML or training pairs."""

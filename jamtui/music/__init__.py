@@ -1,0 +1,1 @@
+"""Theory, the program and its moves, styles, the mix and the arc of a track."""

@@ -1,0 +1,1 @@
+"""Tidal's mini-notation and expressions: parse, query, highlight. Exact time, no I/O."""

@@ -1,0 +1,1 @@
+"""Ways in from outside the screen: editor, MIDI, OSC and the audience page."""

@@ -1,0 +1,1 @@
+"""Who plays the patterns and who makes the sound."""

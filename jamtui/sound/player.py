@@ -1,0 +1,95 @@
+"""What the engine needs from whoever plays the patterns, and what it hears back.
+
+No method of a player ever blocks on Tidal. Whatever takes time comes back later as a report,
+from any thread, through the callback that the player was made with.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+
+class Reading(NamedTuple):
+    """The clock, now."""
+
+    cycle: float
+    """The cycle that is being heard."""
+    cps: float
+    horizon: float
+    """The earliest cycle that a statement sent now is sure to reach."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something for the log, in plain words: the cause, then the cure."""
+
+    text: str
+    level: Literal["info", "warning", "error"] = "info"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The outcome of `check` or `evaluate`."""
+
+    ticket: int
+    error: str | None = None
+    output: str = ""
+    onsets: tuple[tuple[float, float | None], ...] = ()
+    """From `check`: the cycle and the note, if any, of each onset in the first four cycles."""
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A channel's newest expression failed or hung, and the player has stopped using it."""
+
+    channel: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Meters:
+    """Peak levels of the embedded engine's master, in dBFS."""
+
+    left: float
+    right: float
+
+
+Report = Notice | Answer | Dropped | Meters
+Reporter = Callable[[Report], None]
+
+
+class Player(Protocol):
+    """A channel is `d1` to `d16`, or the name of a named pattern."""
+
+    @property
+    def label(self) -> str:
+        """For the header: `Tidal 1.9.5`, `built-in`, or what is being waited for."""
+
+    def reading(self) -> Reading | None:
+        """None until the clock is known. Through a restart it runs on by dead reckoning."""
+
+    def cue_up(self, cps: float) -> int:
+        """With nothing sounding, take this tempo and name the soonest cycle to start on.
+
+        A player that owns its clock moves it, so that the cycle comes within half a second.
+        """
+
+    def play(self, channel: str, expression: str | None) -> None:
+        """Replace a channel's pattern at once. The expression holds its own cycle gates."""
+
+    def set_tempo(self, changes: Sequence[tuple[int, float]]) -> None:
+        """Replace the pending tempo changes with these (cycle, cps) pairs."""
+
+    def check(self, ticket: int, expression: str) -> None:
+        """Try an expression without playing it, and answer with its error or its onsets."""
+
+    def evaluate(self, ticket: int, statement: str) -> None:
+        """Run any other statement of the performer's (`let`, `setcps`, `once`), and answer."""
+
+    def hush(self) -> None:
+        """Silence every channel now, even if Tidal hangs, and forget their patterns."""
+
+    def panic(self) -> None:
+        """Hush, and cut the notes that still ring."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The band that writes a song, and the Chorus game."""
