@@ -1,0 +1,133 @@
+"""A set on disk: one JSON record a line, only ever appended to."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+
+from jamtui.config.folders import sets_folder
+from jamtui.errors import JamError, UsageError
+from jamtui.sets.records import FORMAT, AnyRecord, SetStarted
+
+SUFFIX = ".jsonl"
+MAX_RECORD_BYTES = 16_000_000
+
+_KNOWN_TYPES = {kind.__struct_config__.tag for kind in get_args(AnyRecord)}
+_decoder: msgspec.json.Decoder[AnyRecord] = msgspec.json.Decoder(AnyRecord)
+_encoder = msgspec.json.Encoder()
+
+
+class _Envelope(msgspec.Struct):
+    type: str
+    format: int = FORMAT
+
+
+def set_path(name: str | None = None) -> Path:
+    """A path as given; a bare name, or the time, in the folder of sets."""
+    if name is None:
+        stamp = time.strftime("%Y-%m-%d-%H%M%S")
+        path = sets_folder() / (stamp + SUFFIX)
+        return path.with_stem(f"{stamp}-{os.getpid()}") if path.exists() else path
+    path = Path(name).expanduser()
+    if path.name != name or path.suffix.lower() == SUFFIX or path.is_file():
+        return path
+    return sets_folder() / (name + SUFFIX)
+
+
+def recorded_sets() -> list[Path]:
+    """The newest first."""
+    paths = sets_folder().glob(f"*{SUFFIX}")
+    return sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True)
+
+
+def read_journal(path: Path) -> Iterator[AnyRecord]:
+    """Every whole record. A last line that was cut off, and unknown types, are passed over."""
+    opened = False
+    try:
+        with path.open("rb") as file:
+            lines = iter(lambda: file.readline(MAX_RECORD_BYTES), b"")
+            for number, line in enumerate(lines, 1):
+                if not opened:
+                    line = line.removeprefix(b"\xef\xbb\xbf")
+                    _check_opening(path, line)
+                    opened = True
+                try:
+                    yield _decoder.decode(line)
+                except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+                    if _is_damaged(line):
+                        raise JamError(
+                            f"{path} line {number} is damaged ({error}); mend or delete that line"
+                        ) from error
+    except OSError as error:
+        raise JamError(f"cannot read the set {path}: {error.strerror}") from error
+    if not opened:
+        raise JamError(f"{path} is empty, so it is not a recorded set")
+
+
+def _envelope(line: bytes) -> _Envelope | None:
+    try:
+        return msgspec.json.decode(line, type=_Envelope)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+
+
+def _check_opening(path: Path, line: bytes) -> None:
+    envelope = _envelope(line)
+    if envelope is None or envelope.type != SetStarted.__struct_config__.tag:
+        raise JamError(f"{path} is not a recorded set: line 1 is no `set` record")
+    if envelope.format > FORMAT:
+        raise JamError(
+            f"{path} is in format {envelope.format}, and this jamtui reads format {FORMAT}; "
+            "upgrade jamtui"
+        )
+
+
+def _is_damaged(line: bytes) -> bool:
+    if envelope := _envelope(line):
+        return envelope.type in _KNOWN_TYPES
+    cut_off = not line.endswith(b"\n") and len(line) < MAX_RECORD_BYTES
+    return bool(line.strip()) and not cut_off
+
+
+class JournalWriter:
+    """Appends records. What a full disk refuses is kept, and written when there is room again."""
+
+    def __init__(self, path: Path, *, resume: bool = False) -> None:
+        self.path = path
+        self.trouble: str | None = None
+        self._unwritten = bytearray()
+        if not resume and path.is_file() and path.stat().st_size:
+            raise UsageError(f"{path} exists; record under another name, or use --resume")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = path.open("a+b", buffering=0)
+            if resume:
+                self._finish_last_line()
+        except OSError as error:
+            raise JamError(f"cannot record to {path}: {error.strerror}") from error
+
+    def write(self, records: Iterable[AnyRecord]) -> None:
+        """One write for them all, so that a card reaches the disk whole."""
+        self._unwritten += _encoder.encode_lines(records)
+        try:
+            while self._unwritten:
+                del self._unwritten[: self._file.write(self._unwritten)]
+            self.trouble = None
+        except OSError as error:
+            self.trouble = f"Not recording: {error.strerror}. The set is kept until there is room."
+
+    def close(self) -> None:
+        self.write([])
+        self._file.close()
+
+    def _finish_last_line(self) -> None:
+        size = self._file.seek(0, os.SEEK_END)
+        self._file.seek(max(0, size - MAX_RECORD_BYTES))
+        tail = self._file.readall().rpartition(b"\n")[2]
+        if _envelope(tail):
+            self._unwritten += b"\n"
+        else:
+            self._file.truncate(size - len(tail))
