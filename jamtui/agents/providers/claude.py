@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from jamtui.agents.providers.keys import CLAUDE_KEY, require_key
-from jamtui.agents.providers.models import known_model
+from jamtui.agents.providers.models import Model, known_model
 from jamtui.agents.providers.provider import Count, Flaw, Reply
 from jamtui.agents.providers.values import Request, Usage
-from jamtui.agents.providers.web import UNCOMPRESSED, Lazy, fault_raiser, read_body
+from jamtui.agents.providers.web import UNCOMPRESSED, LazyClient, fault_raiser, read_body
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
@@ -48,14 +48,15 @@ class _Message(Struct):
 class ClaudeProvider:
     def __init__(self, move_model: str, plan_model: str) -> None:
         self._models = {"move": move_model.lower(), "plan": plan_model.lower()}
+        self._known = {kind: known_model(name, "claude") for kind, name in self._models.items()}
         key = require_key(CLAUDE_KEY, "Claude")
-        self._client = Lazy(lambda: _make_client(key))
+        self._client = LazyClient(lambda: _make_client(key))
 
     def model_for(self, request: Request) -> str:
         return self._models[request.kind]
 
     def most_cost(self, request: Request) -> float:
-        model = known_model(self.model_for(request), "claude")
+        model = self._known[request.kind]
         characters = len(request.fixed) + len(request.fresh) + len(str(request.schema))
         return model.price.at_most(characters, request.max_tokens + model.thinking_tokens)
 
@@ -63,10 +64,11 @@ class ClaudeProvider:
         await self._client.get()
 
     async def complete(self, request: Request) -> Reply:
-        name = self.model_for(request)
+        name, model = self.model_for(request), self._known[request.kind]
+        arguments = _arguments(name, model, request)
         messages = (await self._client.get()).messages
         # The body is read here because the SDK would hold one of any size.
-        async with messages.with_streaming_response.create(**_arguments(name, request)) as response:
+        async with messages.with_streaming_response.create(**arguments) as response:
             message = msgspec.json.decode(await read_body(response.iter_bytes()), type=_Message)
         usage = Usage(
             input=message.usage.input_tokens or 0,
@@ -78,7 +80,7 @@ class ClaudeProvider:
             model=name,
             text="".join(block.text for block in message.content if block.type == "text"),
             usage=usage,
-            cost=known_model(name, "claude").price.of(usage),
+            cost=model.price.of(usage),
             flaw=_FLAWS.get(message.stop_reason, "cut off"),
             detail=(message.stop_details or _StopDetails()).category or "no reason given",
         )
@@ -95,8 +97,7 @@ class ClaudeProvider:
             await self._client.built.close()
 
 
-def _arguments(name: str, request: Request) -> dict[str, Any]:
-    model = known_model(name, "claude")
+def _arguments(name: str, model: Model, request: Request) -> dict[str, Any]:
     arguments: dict[str, Any] = {
         "model": name,
         "max_tokens": request.max_tokens + model.thinking_tokens,

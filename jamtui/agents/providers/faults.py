@@ -41,6 +41,10 @@ class Outage(Fault):
         self.pause = pause
 
 
+class NotReady(Outage):
+    """The server is up, but still loading its model."""
+
+
 def as_fault(error: BaseException) -> Fault:
     """Any exception from a client library, which may have wrapped a fault of ours."""
     if isinstance(error, Fault):
@@ -64,8 +68,10 @@ def http_fault(status: int, headers: Mapping[str, str], body: str, key_variable:
         return Outage(f"rate limited ({said})", _retry_after(headers))
     if status == 413 or _OVERFLOW.search(body):
         return Overflow(f"the prompt is too long for the model's context ({said})")
+    if status == 503:
+        return NotReady(f"the server is not ready ({said})", _retry_after(headers))
     if status >= 500:
-        state = {503: "is not ready", 529: "is overloaded"}.get(status, "failed")
+        state = "is overloaded" if status == 529 else "failed"
         return Outage(f"the server {state} ({said})", _retry_after(headers))
     if status == 404 or status < 400:
         return Fault(f"no such model or address; check both ({said})")

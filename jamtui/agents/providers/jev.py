@@ -17,7 +17,7 @@ from jamtui.agents.providers.provider import Count, Reply
 from jamtui.agents.providers.replies import InvalidReply, read_json
 from jamtui.agents.providers.spending import Spending
 from jamtui.agents.providers.values import Outcome, Request, Usage
-from jamtui.agents.providers.web import Lazy, fetch, http_client, is_loopback, parse_address
+from jamtui.agents.providers.web import LazyClient, fetch, http_client, is_loopback, parse_address
 
 OFFICIAL_HOST = "api.typesafe.ai"
 PINNED_MODEL = "jev-1.14.0"  # Not `jev-latest`, so that statistics compare from set to set.
@@ -59,7 +59,7 @@ class JevProvider:
         is_free = is_loopback(url) and not self._model.startswith("jev")
         self._price = Price() if is_free else known_model(self._model, "jev").price
         variable, key = key_for(url)
-        self._client = Lazy(lambda: http_client(url, key, variable))
+        self._client = LazyClient(lambda: http_client(url, key, variable))
 
     def model_for(self, request: Request) -> str:
         return self._model

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jamtui.agents.providers.faults import Fault, Outage
+from jamtui.agents.providers.faults import Fault, NotReady, Outage
 from jamtui.agents.providers.web import fetch
 from jamtui.config.folders import cache_folder
 from jamtui.errors import UsageError
@@ -43,11 +43,10 @@ class LlamaServer:
                 return
             except httpx.TransportError:
                 await self._keep_running()
-            except Outage as outage:
-                if "HTTP 503" not in str(outage):  # 503 is "still loading the model".
-                    raise
+            except NotReady:
+                pass
             except Fault:
-                return  # Some other server, which has no /health.
+                return  # A server with no /health; if more is wrong, the call itself will say.
             await asyncio.sleep(_POLL_SECONDS)
 
     async def release(self, user: object) -> None:

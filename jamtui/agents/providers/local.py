@@ -14,7 +14,7 @@ from jamtui.agents.providers.provider import Count, Flaw, Reply
 from jamtui.agents.providers.values import Request, Usage
 from jamtui.agents.providers.web import (
     MAX_REPLY_BYTES,
-    Lazy,
+    LazyClient,
     check_size,
     fetch,
     http_client,
@@ -70,7 +70,7 @@ class LocalProvider:
         key = read_key(LOCAL_KEY)
         self._base = url._replace(path=url.path or "/v1", fragment="").geturl()
         self._named_model = self._model = model
-        self._client = Lazy(lambda: http_client(url, key, LOCAL_KEY))
+        self._client = LazyClient(lambda: http_client(url, key, LOCAL_KEY))
         self._server = (
             shared_server(server_command) if server_command and is_loopback(url) else None
         )

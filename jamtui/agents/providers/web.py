@@ -20,8 +20,8 @@ MAX_REPLY_BYTES = 256_000
 UNCOMPRESSED = {"Accept-Encoding": "identity"}
 
 
-class Lazy(Generic[T]):
-    """Something slow to import or build, made once, in a thread."""
+class LazyClient(Generic[T]):
+    """An HTTP client, which is slow to import and to build: made once, in a thread."""
 
     def __init__(self, build: Callable[[], T]) -> None:
         self._build = build
@@ -32,6 +32,9 @@ class Lazy(Generic[T]):
         return self.built or await asyncio.to_thread(self._build_once)
 
     def _build_once(self) -> T:
+        import anyio
+
+        anyio.run(anyio.sleep, 0)  # Else the first request loads anyio's backend, on the loop.
         with self._lock:
             self.built = self.built or self._build()
             return self.built
@@ -59,7 +62,6 @@ def is_loopback(url: SplitResult) -> bool:
 
 
 def http_client(url: SplitResult, key: str, key_variable: str) -> "httpx.AsyncClient":
-    import anyio._backends._asyncio  # noqa: F401  (else the first call imports it, on the loop)
     import httpx
 
     return httpx.AsyncClient(
