@@ -79,3 +79,20 @@ class TupleOf(Node):
 @dataclass(frozen=True, slots=True)
 class Opaque(Node):
     """Haskell that the parser does not know, kept as it was written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lambda(Node):
+    """`\\x y -> body`."""
+
+    parameters: tuple[str, ...]
+    body: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Enumeration(Node):
+    """`[first .. last]` or `[first, second .. last]`."""
+
+    first: Node
+    second: Node | None
+    last: Node
