@@ -3,9 +3,8 @@
 import re
 from typing import Literal
 
-from quicktions import Fraction
-
 from jamtui.pattern.errors import LimitError, PatternError
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.intervals import CHORDS
 from jamtui.pattern.limits import MAX_CHORD_NOTES, exact
 

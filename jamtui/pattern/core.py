@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from math import floor, lcm
 from typing import Any
 
-from quicktions import Fraction
-
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.limits import allowance, check_events, spend
 
 Time = Fraction

@@ -2,9 +2,8 @@
 
 import threading
 
-from quicktions import Fraction
-
 from jamtui.pattern.errors import LimitError
+from jamtui.pattern.fraction import Fraction
 
 MAX_LENGTH = 20_000
 MAX_BRACKETS = 48

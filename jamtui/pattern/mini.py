@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from quicktions import Fraction
-
 from jamtui.pattern import mini_tree as tree
 from jamtui.pattern.atoms import Kind, read_atom
 from jamtui.pattern.errors import Unsupported
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.limits import check_length
 from jamtui.pattern.mini_parser import MiniParser
 from jamtui.pattern.mini_tree import MiniNode, Word

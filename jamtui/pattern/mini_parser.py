@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from quicktions import Fraction
-
 from jamtui.pattern import mini_tree as tree
 from jamtui.pattern.atoms import RATIO, SPELLINGS, Kind, ratio, read_atom
 from jamtui.pattern.errors import LimitError, PatternError
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.limits import MAX_BRACKETS, MAX_STEPS, exact, too_many_brackets
 from jamtui.pattern.mini_tree import MiniNode, Sequence
 

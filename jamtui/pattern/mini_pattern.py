@@ -3,13 +3,12 @@
 from functools import lru_cache, partial
 from typing import Any
 
-from quicktions import Fraction
-
 from jamtui.pattern import mini_tree as tree
 from jamtui.pattern.atoms import Kind, chord_notes, read_atom
 from jamtui.pattern.chance import one_of, thinned
 from jamtui.pattern.core import ONE, Pattern, Time, fmap, pure, silence, stack
 from jamtui.pattern.errors import PatternError, Unsupported
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind_clipped, from_both, varied
 from jamtui.pattern.limits import check_events, steps
 from jamtui.pattern.mini import parse_mini

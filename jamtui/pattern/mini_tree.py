@@ -6,7 +6,7 @@ parts of a `Stack`, `Choice`, `Alternation` and `Polymeter` are sequences.
 
 from dataclasses import dataclass
 
-from quicktions import Fraction
+from jamtui.pattern.fraction import Fraction
 
 
 @dataclass(frozen=True, slots=True)

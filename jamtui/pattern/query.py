@@ -7,11 +7,10 @@ from math import ceil, floor
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from quicktions import Fraction
-
 from jamtui.pattern.core import Pattern
 from jamtui.pattern.errors import LimitError, PatternError, Unsupported
 from jamtui.pattern.evaluator import evaluate
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.limits import MAX_CYCLES, MAX_WORK, allowance, check_events, too_deep
 from jamtui.pattern.purity import is_pure
 

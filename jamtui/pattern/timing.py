@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from math import floor
 
-from quicktions import Fraction
-
 from jamtui.pattern.core import (
     NEVER,
     ONE,
@@ -21,6 +19,7 @@ from jamtui.pattern.core import (
     silence,
     stack,
 )
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.limits import check_events, spend, steps
 
 

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from quicktions import Fraction
-
 from jamtui.pattern.core import Pattern, fmap
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import Merge, from_both, from_left, from_right
 from jamtui.pattern.library.registry import Convert, define
 from jamtui.pattern.limits import steps, too_many_digits

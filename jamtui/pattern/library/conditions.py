@@ -5,8 +5,6 @@ from functools import reduce
 from math import floor
 from typing import Any
 
-from quicktions import Fraction
-
 from jamtui.pattern.core import (
     HALF,
     NEVER,
@@ -22,6 +20,7 @@ from jamtui.pattern.core import (
     silence,
     stack,
 )
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind_clipped, varied
 from jamtui.pattern.library.arithmetic import Comparison
 from jamtui.pattern.library.registry import CHANGE, EFFECT, define

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from quicktions import Fraction
-
 from jamtui.pattern.core import Pattern, Time, Transform, fmap, pure, shared, stack
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind, from_both, from_left, varied
 from jamtui.pattern.library.arithmetic import add, multiply
 from jamtui.pattern.library.registry import CHANGE, EFFECT, define

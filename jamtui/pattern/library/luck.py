@@ -6,8 +6,6 @@ from itertools import accumulate
 from math import floor
 from typing import Any
 
-from quicktions import Fraction
-
 from jamtui.pattern.chance import each_cycle, gamble, noise, random_at, randoms_at, thinned
 from jamtui.pattern.core import (
     Hap,
@@ -22,6 +20,7 @@ from jamtui.pattern.core import (
     silence,
     stack,
 )
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind, bind_clipped, varied
 from jamtui.pattern.library.registry import CHANGE, Convert, define
 from jamtui.pattern.library.rhythm import segment

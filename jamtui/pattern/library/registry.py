@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from quicktions import Fraction
-
 from jamtui.pattern.core import pure
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.inference import FRACTIONAL, Type, Variable, resolve
 from jamtui.pattern.joins import varied
 from jamtui.pattern.limits import spend

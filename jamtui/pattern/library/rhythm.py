@@ -5,8 +5,6 @@ from functools import partial
 from math import floor
 from typing import Any
 
-from quicktions import Fraction
-
 from jamtui.pattern.core import (
     HALF,
     ONE,
@@ -23,6 +21,7 @@ from jamtui.pattern.core import (
     span_of,
     stack,
 )
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind_clipped, bind_squeezed, from_left, varied
 from jamtui.pattern.library.conditions import filter_values
 from jamtui.pattern.library.registry import CHANGE, Convert, define

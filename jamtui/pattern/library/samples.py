@@ -4,10 +4,9 @@ from functools import partial
 from math import ceil, floor
 from typing import Any
 
-from quicktions import Fraction
-
 from jamtui.pattern.chance import noise
 from jamtui.pattern.core import Hap, Pattern, fmap, overlap, pure, silence, span_of, with_haps
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind, from_both, from_left, varied
 from jamtui.pattern.library.arithmetic import override
 from jamtui.pattern.library.layers import copies

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from math import floor
 from typing import Any
 
-from quicktions import Fraction
-
 from jamtui.pattern import timing
 from jamtui.pattern.core import (
     NEVER,
@@ -20,6 +18,7 @@ from jamtui.pattern.core import (
     silence,
     stack,
 )
+from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind_squeezed
 from jamtui.pattern.library.registry import CHANGE, define
 from jamtui.pattern.limits import steps
