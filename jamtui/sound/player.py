@@ -4,9 +4,29 @@ No method of a player ever blocks on Tidal. Whatever takes time comes back later
 from any thread, through the callback that the player was made with.
 """
 
+import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
+
+FIRST_CYCLE = 8
+"""What `cue_up` names while a clock that will be ours is not yet running."""
+
+_ORBITS = {f"d{orbit + 1}": orbit for orbit in range(16)}
+_GATE = re.compile(r"filterWhen \(>= ?(\d{1,12})\)")
+
+
+def trial_cycles(expression: str, now: float) -> list[int]:
+    """Where to try an expression before it plays: the coming cycles, and behind its next gates."""
+    gates = sorted({gate for gate in map(int, _GATE.findall(expression)) if gate > now})
+    first = max(math.floor(now), 0)
+    return sorted({first, first + 1, *gates[:4]})
+
+
+def orbit_of(channel: str) -> int | None:
+    """The orbit that `d1` to `d16` play on unless told otherwise; None for a named pattern."""
+    return _ORBITS.get(channel)
 
 
 class Reading(NamedTuple):
@@ -64,6 +84,13 @@ class Player(Protocol):
     @property
     def label(self) -> str:
         """For the header: `Tidal 1.9.5`, `built-in`, or what is being waited for."""
+
+    @property
+    def follows(self) -> bool:
+        """Whether the tempo is by default someone else's: a joined Tidal, or Link (once booted)."""
+
+    def lacks(self, expression: str) -> list[str]:
+        """The names in an expression that this player cannot play. Real Tidal lacks none."""
 
     def reading(self) -> Reading | None:
         """None until the clock is known. Through a restart it runs on by dead reckoning."""
