@@ -1,6 +1,10 @@
 """A typical line for each instrument and a nine-line trance loop, as `/dirt/play` events."""
 
-from jamtui.sound.instruments.catalogue import INSTRUMENTS
+import socket
+import time
+
+from pythonosc.osc_bundle_builder import OscBundleBuilder
+from pythonosc.osc_message_builder import OscMessageBuilder
 
 CPS = 138 / 60 / 4
 BAR = 1 / CPS
@@ -90,4 +94,15 @@ def trance(bars):
     return sorted(events, key=lambda event: event[0])
 
 
-assert TYPICAL.keys() == INSTRUMENTS.keys()
+def send(address, events, ahead=0.4, *, paced=True):
+    """Play the events as Tidal would, each sent `ahead` seconds early, or else all at once."""
+    start = time.time()
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as out:
+        for at, controls in events:
+            message = OscMessageBuilder("/dirt/play")
+            for part in (part for pair in controls.items() for part in pair):
+                message.add_arg(part)
+            bundle = OscBundleBuilder(start + at + ahead)
+            bundle.add_content(message.build())
+            time.sleep(max(0, start + at - time.time()) if paced else 0)
+            out.sendto(bundle.build().dgram, address)

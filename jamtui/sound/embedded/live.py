@@ -23,6 +23,7 @@ from jamtui.sound.embedded.protocol import (
     Tell,
     line_to_parent,
 )
+from jamtui.sound.embedded.synthdefs import synthdefs_for_playing
 
 _BUFFER_FRAMES = 1024
 _TOO_LATE = 0.1
@@ -32,13 +33,14 @@ _STALLED = 5.0
 
 class _Live:
     def __init__(self, job: LiveJob, tell: Tell, port: socket.socket) -> None:
+        compiled = synthdefs_for_playing()
         from nanosynth import _scsynth, osc
 
         from jamtui.sound.embedded.rack import Rack
 
         self._job, self._tell, self._port = job, tell, port
         self._scsynth, self._osc = _scsynth, osc
-        self._rack = Rack(self._send, tell, job.samples)
+        self._rack = Rack(self._send, tell, compiled, job.samples)
         self._world: Any = None
         self._synced = threading.Event()
         self._last_meters = 0.0

@@ -4,7 +4,7 @@ import functools
 import math
 from typing import Any
 
-from nanodirt.ugens import dirt_pause
+from nanodirt.ugens import dirt_gate_cut_group, dirt_pause
 from nanosynth.synthdef import SynthDef, SynthDefBuilder, control
 
 from jamtui.sound.embedded.protocol import MASTER_LOOKAHEAD, ORBIT_LOOKAHEAD
@@ -12,11 +12,13 @@ from jamtui.sound.instruments.voice import Signal, ugens
 
 _CEILING = 10 ** (-1.7 / 20)
 _TAPS = 8
+_CUT_SECONDS = 0.006
+_FREE_GROUP = 14
 _METERS_A_SECOND = 15
 
 
 def master_synthdefs() -> list[SynthDef]:
-    return [_seed(), _orbit_output(), _master()]
+    return [_seed(), _gate(), _orbit_output(), _master()]
 
 
 def _seed() -> SynthDef:
@@ -26,6 +28,21 @@ def _seed() -> SynthDef:
         ugens.RandSeed.ir(trigger=1, seed=1956)
         ugens.FreeSelf.kr(trigger=once)
     return graph.build(name="seed")
+
+
+def _gate() -> SynthDef:
+    """SuperDirt's gate less its fades, which our instruments have no need of."""
+    fixed = {name: control(0, "ir") for name in ("in", "out", "sustain", "gain", "overgain", "amp")}
+    graph: Any = SynthDefBuilder(cut_gate=1, **fixed)
+    with graph:
+        ugens.Line.kr(duration=graph["sustain"] + _CUT_SECONDS, done_action=_FREE_GROUP)
+        level = graph["amp"] * (graph["gain"].min_(2) + graph["overgain"]) ** 4
+        level *= dirt_gate_cut_group(graph["cut_gate"], _CUT_SECONDS, done_action=_FREE_GROUP)
+        sound = ugens.In.ar(bus=graph["in"], channel_count=2)
+        ugens.OffsetOut.ar(bus=graph["out"], source=sound * level)
+        ugens.ReplaceOut.ar(bus=graph["in"], source=[ugens.DC.ar(source=0)] * 2)
+    synthdef: SynthDef = graph.build(name="instrument_gate")
+    return synthdef
 
 
 def _orbit_output() -> SynthDef:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import msgspec
 
 from jamtui.sound.embedded.protocol import SAMPLE_RATE, OfflineJob, Tell, line_to_parent
+from jamtui.sound.embedded.synthdefs import synthdefs_for_playing
 
 if TYPE_CHECKING:
     from nanosynth.osc import OscMessage
@@ -43,6 +44,7 @@ def _sized(packet: bytes) -> bytes:
 
 
 def _render(job: OfflineJob, tell: Tell) -> None:
+    compiled = synthdefs_for_playing()
     from nanosynth import _scsynth
     from nanosynth.osc import OscMessage
     from nanosynth.scsynth import find_ugen_plugins_path
@@ -52,7 +54,7 @@ def _render(job: OfflineJob, tell: Tell) -> None:
     commands = Path(job.audio).with_suffix(".osc")
     with commands.open("wb") as file:
         score = _Score(file)
-        rack = Rack(score.add, tell, job.samples)
+        rack = Rack(score.add, tell, compiled, job.samples)
         rack.load()
         rack.wire()
         for line in sys.stdin.buffer:

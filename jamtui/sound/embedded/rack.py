@@ -13,7 +13,7 @@ from nanosynth.osc import OscMessage
 
 from jamtui.sound.embedded.aliases import on_our_instruments
 from jamtui.sound.embedded.protocol import SAMPLE_RATE, Controls, Tell, Trouble, Unplayable
-from jamtui.sound.embedded.synthdefs import compiled_synthdefs
+from jamtui.sound.embedded.synthdefs import Compiled
 from jamtui.sound.instruments.catalogue import INSTRUMENTS
 from jamtui.text import one_line
 
@@ -21,7 +21,12 @@ Send = Callable[[Sequence[OscMessage], float | None], None]
 """Takes messages for the synthesis server, and their time. None is at once."""
 
 _ORBITS = 16
-SERVER_OPTIONS = {"max_nodes": 16_384, "num_buffers": 8192, "realtime_memory_size": 131_072}
+SERVER_OPTIONS = {
+    "block_size": 128,
+    "max_nodes": 16_384,
+    "num_buffers": 8192,
+    "realtime_memory_size": 131_072,
+}
 _VOICES_PER_ORBIT = 64
 _MOST_REPORTS = 200
 
@@ -62,12 +67,14 @@ class _Server:
 class Rack(Dirt):  # type: ignore[misc]
     """Call `load`, wait until the server has the SynthDefs, call `wire`, then `perform` events."""
 
-    def __init__(self, send: Send, tell: Tell, samples: Iterable[str]) -> None:
+    def __init__(
+        self, send: Send, tell: Tell, compiled: dict[str, Compiled], samples: Iterable[str]
+    ) -> None:
         super().__init__(_Server(send), 2, _ORBITS, sample_rate=SAMPLE_RATE, late_threshold=None)
         self._tell = tell
         self._told: set[str] = set()
         self._sounding: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
-        self._compiled = compiled_synthdefs()
+        self._compiled = compiled
         for folder in samples:
             self._add_samples(folder)
 
@@ -111,6 +118,12 @@ class Rack(Dirt):  # type: ignore[misc]
     def msg_func_args(self, instrument: str, e: Event) -> list[Any]:
         values = ((name, e[name]) for name in self._compiled[instrument].controls)
         return [part for pair in values if pair[1] is not None for part in pair]
+
+    def _gate_message(self, orbit: Orbit, e: Event, group: int) -> OscMessage:
+        message: OscMessage = super()._gate_message(orbit, e, group)
+        if e["instrument"] in INSTRUMENTS:
+            return OscMessage("/s_new", "instrument_gate", *message.contents[1:])
+        return message
 
     def _perform(self, controls: Controls, when: float) -> None:
         if any(

@@ -1,9 +1,11 @@
 """Every SynthDef that the engine plays, compiled once and then read from the cache."""
 
 import os
+import sys
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 
 import msgspec
 
@@ -15,6 +17,25 @@ _SOUND = Path(__file__).parent.parent
 class Compiled(msgspec.Struct):
     code: bytes
     controls: list[str]
+
+
+class _Unused(ModuleType):
+    __all__ = ()
+
+    def __getattr__(self, name: str) -> None:
+        return None
+
+
+def synthdefs_for_playing() -> dict[str, Compiled]:
+    """For a child process, before it imports nanosynth. It can build no SynthDef afterwards.
+
+    nanosynth and nanodirt generate a class for every UGen as they are imported. That takes
+    0.7 s, and is of no use once the SynthDefs are compiled.
+    """
+    compiled = compiled_synthdefs()
+    for module in ("nanosynth.ugens", "nanosynth.ugens.sc3", "nanosynth.ugens.sc3_custom"):
+        sys.modules.setdefault(module, _Unused(module))
+    return compiled
 
 
 def compiled_synthdefs() -> dict[str, Compiled]:

@@ -20,36 +20,36 @@ class _Recipe(NamedTuple):
 
 
 _RECIPES = {
-    "jam_kick": _Recipe(drums.kick, 0.5),
-    "jam_kick_hard": _Recipe(drums.kick_hard, 0.1),
+    "jam_kick": _Recipe(drums.kick, 1.0),
+    "jam_kick_hard": _Recipe(drums.kick_hard, 0.3),
     "jam_kick_dist": _Recipe(drums.kick_dist, -5.4),
     "jam_kick_soft": _Recipe(drums.kick_soft, 2.1, 0.001),
-    "jam_hat": _Recipe(drums.hat, -1.0),
+    "jam_hat": _Recipe(drums.hat, -1.1),
     "jam_openhat": _Recipe(drums.openhat, -4.3, 0.001),
-    "jam_ride": _Recipe(drums.ride, -9.1),
-    "jam_crash": _Recipe(drums.crash, -6.5, 0.002),
+    "jam_ride": _Recipe(drums.ride, -7.1),
+    "jam_crash": _Recipe(drums.crash, -6.6, 0.002),
     "jam_clap": _Recipe(drums.clap, 2.9),
-    "jam_snare": _Recipe(drums.snare, 0.5),
+    "jam_snare": _Recipe(drums.snare, 0.6),
     "jam_rim": _Recipe(drums.rim, -0.1),
     "jam_shaker": _Recipe(drums.shaker, -5.4),
     "jam_tom": _Recipe(drums.tom, 0.4, freq=110),
     "jam_sub": _Recipe(basses.sub, -2.6, 0.007, freq=65.406),
     "jam_reese": _Recipe(basses.reese, -3.4, 0.01, freq=65.406),
-    "jam_roll": _Recipe(basses.roll, 1.9, 0.002, freq=65.406),
+    "jam_roll": _Recipe(basses.roll, 1.8, 0.002, freq=65.406),
     "jam_acid": _Recipe(basses.acid, -5.2, 0.003, freq=65.406),
     "jam_supersaw": _Recipe(synths.supersaw, -5.4, 0.007),
-    "jam_pluck": _Recipe(synths.pluck, -1.8, 0.003),
+    "jam_pluck": _Recipe(synths.pluck, -1.7, 0.003),
     "jam_lead": _Recipe(synths.lead, -4.8, 0.006),
     "jam_softlead": _Recipe(synths.softlead, -8.6, 0.03),
-    "jam_epiano": _Recipe(keys.epiano, -8.6, 0.003),
-    "jam_piano": _Recipe(keys.piano, -9.1, 0.002),
+    "jam_epiano": _Recipe(keys.epiano, -8.4, 0.003),
+    "jam_piano": _Recipe(keys.piano, -8.7, 0.002),
     "jam_bell": _Recipe(keys.bell, -6.8, 0.0015),
-    "jam_pad": _Recipe(synths.pad, -7.8, 0.35),
-    "jam_glasspad": _Recipe(synths.glasspad, -15.7, 0.45),
-    "jam_riser": _Recipe(effects.riser, -2.8, 0.2),
+    "jam_pad": _Recipe(synths.pad, -9.0, 0.35),
+    "jam_glasspad": _Recipe(synths.glasspad, -15.5, 0.45),
+    "jam_riser": _Recipe(effects.riser, -2.6, 0.2),
     "jam_impact": _Recipe(effects.impact, -1.2, 0.002),
-    "jam_wind": _Recipe(effects.wind, 7.8, 0.5),
-    "jam_vinyl": _Recipe(effects.vinyl, 10.4, 0.03),
+    "jam_wind": _Recipe(effects.wind, 0.5, 0.5),
+    "jam_vinyl": _Recipe(effects.vinyl, 11.2, 0.03),
 }
 
 _EVENT_DEFAULTS = {"out": 0, "sustain": 1, "held": 0, "speed": 1, "accelerate": 0, "pan": 0}
@@ -80,13 +80,14 @@ def _synthdef(instrument: Instrument, recipe: _Recipe) -> SynthDef:
 def _voice(graph: Any, instrument: Instrument) -> Voice:
     sustain, speed = graph["sustain"], abs(graph["speed"])
     bend = ugens.Line.kr(start=1, stop=(graph["accelerate"] + 1).clip(0.1, 4), duration=sustain)
-    first_freq = (graph["freq"] * speed).clip(16, 5000)
+    freq = (graph["freq"] * speed).clip(16, 5000)
     # An event that sets its own `sustain` comes without `held`, and must fit its release in.
     fitted = sustain - (sustain * 0.4).min_(instrument.release)
     return Voice(
-        freq=first_freq * bend,
-        first_freq=first_freq,
-        speed=speed.clip(0.1, 4) * bend,
+        freq=freq,
+        pitch=freq * bend,
+        speed=speed.clip(0.1, 4),
+        bend=bend,
         held=graph["held"] + (graph["held"] <= 0) * fitted,
         tone=graph["tone"].clip(0, 1),
         acid=graph["acid"].clip(0, 1) if "acid" in instrument.controls else 0,

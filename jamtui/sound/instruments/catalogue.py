@@ -48,13 +48,13 @@ def _drum(name: str, ring: float, drum_note: int, kind: Kind = "drum") -> Instru
 INSTRUMENTS = {
     instrument.name: instrument
     for instrument in (
-        _drum("jam_kick", 0.33, 36, "kick"),
-        _drum("jam_kick_hard", 0.33, 36, "kick"),
+        _drum("jam_kick", 0.28, 36, "kick"),
+        _drum("jam_kick_hard", 0.28, 36, "kick"),
         _drum("jam_kick_dist", 0.3, 36, "kick"),
         _drum("jam_kick_soft", 0.3, 35, "kick"),
         _drum("jam_hat", 0.09, 42),
         _drum("jam_openhat", 0.34, 46),
-        _drum("jam_ride", 1.0, 51),
+        _drum("jam_ride", 0.8, 51),
         _drum("jam_crash", 2.6, 49),
         _drum("jam_clap", 0.32, 39),
         _drum("jam_snare", 0.26, 38),

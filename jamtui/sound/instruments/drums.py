@@ -19,7 +19,7 @@ from jamtui.sound.instruments.voice import (
 
 def _swept_sine(voice: Voice, rest: float, punch: float, knock: Signal) -> Signal:
     """A kick's body: a fast sweep for the knock, and a slower one for the chest."""
-    return sine((fall(0.19) * punch + fall(0.028) * knock + rest) * voice.speed)
+    return sine((fall(0.19) * punch + fall(0.028) * knock + rest) * (voice.speed * voice.bend))
 
 
 def _beater(voice: Voice, hertz: float, seconds: float) -> Signal:
@@ -28,13 +28,13 @@ def _beater(voice: Voice, hertz: float, seconds: float) -> Signal:
 
 def kick(voice: Voice) -> Signal:
     body = _swept_sine(voice, 48, 135, voice.by_tone(200, 2400))
-    shape = envelope([1, 0.8, 0], [0.09, 0.25], [0, -2.5])
+    shape = envelope([1, 0.8, 0], [0.075, 0.22], [0, -3])
     return high_pass((body * shape * 1.5).tanh_() + _beater(voice, 3800, 0.025) * 0.5, 26)
 
 
 def kick_hard(voice: Voice) -> Signal:
     body = _swept_sine(voice, 47, 190, voice.by_tone(500, 3000))
-    shape = envelope([1, 0.6, 0], [0.07, 0.27], [0, -3])
+    shape = envelope([1, 0.6, 0], [0.06, 0.24], [0, -3.5])
     driven = (body * shape * voice.by_tone(2.2, 6) + _beater(voice, 2600, 0.04)).tanh_()
     return high_pass(low_pass(driven * slow_fall(1.5), voice.by_tone(3000, 14000)), 28)
 
@@ -59,7 +59,7 @@ def _metal(voice: Voice, centre: float, depth: float) -> Signal:
     first, second, third = (
         sine(voice.speed * hertz, chance(0, math.tau)) for hertz in (587.3, 833.9, 1369.1)
     )
-    return sine(voice.speed.min_(1.4) * centre, (first + second + third) * depth)
+    return sine((voice.speed * voice.bend).min_(1.4) * centre, (first + second + third) * depth)
 
 
 def _cymbal(voice: Voice, source: Signal, floor: float) -> Signal:
@@ -78,7 +78,7 @@ def openhat(voice: Voice) -> Signal:
 
 def ride(voice: Voice) -> Signal:
     stick = noise() * (fall(0.07) + 0.3)
-    shape = envelope([1, 0.45, 0], [0.05, 0.98], [-3, -3.5])
+    shape = envelope([1, 0.35, 0], [0.05, 0.78], [-3, -3.5])
     return _cymbal(voice, _metal(voice, 6700, 2.0) * 0.6 + stick, 4600) * shape
 
 
@@ -102,7 +102,7 @@ def clap(voice: Voice) -> Signal:
 
 
 def snare(voice: Voice) -> Signal:
-    tuning = (fall(0.06) * 0.6 + 1) * voice.speed
+    tuning = (fall(0.06) * 0.6 + 1) * (voice.speed * voice.bend)
     shell = sine(tuning * 185) * fall(0.2) + sine(tuning * 332) * fall(0.12) * 0.5
     wires = low_pass(high_pass(noise(), voice.speed * 1100), voice.by_tone(4000, 15000))
     return high_pass(((shell + wires * fall(0.32) * voice.by_tone(0.8, 1.4)) * 1.4).tanh_(), 110)
@@ -115,7 +115,7 @@ def rim(voice: Voice) -> Signal:
 
 
 def tom(voice: Voice) -> Signal:
-    pitch = voice.freq * (fall(0.11) * 0.6 + 1)
+    pitch = voice.pitch * (fall(0.11) * 0.6 + 1)
     skin = sine(pitch) * fall(0.6) + sine(pitch * 1.59) * fall(0.16) * voice.by_tone(0.1, 0.7)
     return high_pass((skin * 1.3).tanh_() + _beater(voice, 1800, 0.035) * 0.5, 45)
 

@@ -36,9 +36,9 @@ def wind(voice: Voice) -> Signal:
     def side() -> Signal:
         gust = ugens.LFNoise1.kr(frequency=0.3)
         centre = gust.linexp(-1, 1, 0.6, 1.7) * voice.by_tone(400, 2400) * voice.speed
-        return band_pass(ugens.PinkNoise.ar(), centre, 0.6) * (gust * 0.25 + 0.75)
+        return low_pass(band_pass(noise(), centre, 0.5), centre * 3) * (gust * 0.25 + 0.75)
 
-    return high_pass([side(), side()], 220)
+    return [side(), side()]
 
 
 def vinyl(voice: Voice) -> Signal:

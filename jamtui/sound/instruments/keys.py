@@ -7,6 +7,7 @@ from jamtui.sound.instruments.voice import (
     Signal,
     Voice,
     audible,
+    band_pass,
     cents,
     fall,
     high_pass,
@@ -24,12 +25,12 @@ _Mode = tuple[float, float, float]
 
 def _ring_time(voice: Voice, at_middle_c: float) -> Signal:
     """Low notes ring for longer."""
-    return (voice.first_freq / _MIDDLE_C) ** -0.55 * at_middle_c
+    return (voice.freq / _MIDDLE_C) ** -0.55 * at_middle_c
 
 
 def _partials(voice: Voice, strike: Signal, seconds: Signal, modes: Sequence[_Mode]) -> Signal:
     """A resonator for each (ratio, level, share of `seconds`). Any too high to hear is muted."""
-    base = voice.first_freq
+    base = voice.freq
     ceiling = audible(20_000)
     return ugens.Klank.ar(
         source=strike,
@@ -46,14 +47,17 @@ def _hammer(hardness: Signal) -> Signal:
 
 def epiano(voice: Voice) -> Signal:
     """A 1:1 pair for the bark, a high partial for the tine, and the suitcase's panning."""
-    bark = (
-        (slow_fall(2.2) + 0.3) * voice.by_tone(0.5, 2.6) * (voice.first_freq / _MIDDLE_C) ** -0.35
-    )
-    body = sine(voice.freq, sine(voice.freq) * bark.min_(4))
-    tine = sine(audible(voice.freq * 7.02)) * (slow_fall(0.35) * voice.by_tone(0.04, 0.35))
+    bark = (slow_fall(2.2) + 0.3) * voice.by_tone(0.7, 3.2) * (voice.freq / _MIDDLE_C) ** -0.35
+    body = sine(voice.pitch, sine(voice.pitch) * bark.min_(4))
+    tine = sine(audible(voice.freq * 7.02)) * (slow_fall(0.35) * voice.by_tone(0.06, 0.45))
     note = high_pass(body + tine, voice.freq * 0.5) * slow_fall(_ring_time(voice, 8))
     sway = wave(3.1) * 0.18
     return [note * (1 + sway), note * (1 - sway)]
+
+
+def _scatter(number: int) -> int:
+    """Signs that keep the partials from all peaking together, as a soundboard does."""
+    return -1 if (number - 1 & (number - 1) >> 1).bit_count() % 2 else 1
 
 
 def _string(count: int, detune: float, level: float, share: float) -> list[_Mode]:
@@ -61,7 +65,7 @@ def _string(count: int, detune: float, level: float, share: float) -> list[_Mode
     return [
         (
             number * math.sqrt(1 + 0.0003 * (number**2 - 1)) * cents(detune),
-            level * (abs(math.sin(number * math.pi / 8.3)) + 0.2) / number**1.1,
+            level * (abs(math.sin(number * math.pi / 8.3)) + 0.2) / number**1.1 * _scatter(number),
             share / (1 + 0.16 * (number - 1)),
         )
         for number in range(1, count + 1)
@@ -72,10 +76,9 @@ def piano(voice: Voice) -> Signal:
     """Two strings in near unison: one speaks and dies quickly, the other sings on."""
     strike = _hammer(voice.by_tone(600, 5000) + voice.freq * 1.5)
     seconds = _ring_time(voice, 11)
-    prompt = _partials(voice, strike, seconds, _string(20, -0.6, 1.0, 0.33))
+    prompt = _partials(voice, strike, seconds, _string(16, -0.6, 1.0, 0.33))
     after = _partials(voice, strike, seconds, _string(8, 0.9, 0.42, 1.0))
-    thump = low_pass(noise() * fall(0.07), voice.by_tone(300, 1400)) * 0.5
-    note = high_pass(prompt + thump, 45)
+    note = prompt + band_pass(noise() * fall(0.08), voice.by_tone(200, 800), 1.5) * 0.6
     return [note + after * 1.25, note + after * 0.75]
 
 

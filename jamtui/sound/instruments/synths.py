@@ -3,7 +3,6 @@
 from jamtui.sound.instruments.voice import (
     Signal,
     Voice,
-    audible,
     band_pass,
     cents,
     free_saws,
@@ -22,12 +21,12 @@ from jamtui.sound.instruments.voice import (
 def _with_vibrato(voice: Voice, depth: float) -> Signal:
     """A player's vibrato, which comes only on notes that are held."""
     onset = ugens.Line.kr(start=-0.6, stop=1, duration=0.7).max_(0)
-    return voice.freq * (wave(5.3) * onset * (cents(depth) - 1) + 1)
+    return voice.pitch * (wave(5.3) * onset * (cents(depth) - 1) + 1)
 
 
 def supersaw(voice: Voice) -> Signal:
     """Seven saws, spaced unevenly so that they never beat in step, and fanned across the field."""
-    centre, *sides = free_saws(voice.freq, (0, -23, 5.5, 16, 24, -6.5, -15))
+    centre, *sides = free_saws(voice.pitch, (0, -23, 5.5, 16, 24, -6.5, -15))
     centre *= 0.9
     left, right = sum(sides[:3], centre), sum(sides[3:], centre)
     cutoff = (slow_fall(1.2) * 0.5 + 0.8) * voice.by_tone(1500, 16000) + voice.freq * 2
@@ -35,10 +34,11 @@ def supersaw(voice: Voice) -> Signal:
 
 
 def pluck(voice: Voice) -> Signal:
-    centre = saw(voice.freq)
-    sides = [centre + side * 0.6 for side in free_saws(voice.freq, (-11, 11))]
+    """Two saws that start in step, for a firm attack, and drift apart across the field."""
+    left, right = saw(voice.pitch * cents(-7)), saw(voice.pitch * cents(7))
+    sides = [right * 0.35 + left, left * 0.35 + right]
     cutoff = voice.freq * 1.4 + (slow_fall(0.36) + 0.04) * voice.by_tone(1800, 16000)
-    return resonant(high_pass(sides, voice.freq * 0.7), cutoff, 0.85) * slow_fall(1.3)
+    return resonant(sides, cutoff, 0.85) * slow_fall(1.3)
 
 
 def lead(voice: Voice) -> Signal:
@@ -61,14 +61,14 @@ def softlead(voice: Voice) -> Signal:
 
 def pad(voice: Voice) -> Signal:
     """A string machine: two saws a side, under a filter that breathes."""
-    saws = free_saws(voice.freq, (-9, 4, -3.5, 8.5))
-    sides = high_pass([saws[0] * 0.7 + saws[1], saws[2] + saws[3] * 0.7], voice.freq * 0.9)
+    saws = free_saws(voice.pitch, (-9, 4, -3.5, 8.5))
+    sides = [saws[0] * 0.7 + saws[1], saws[2] + saws[3] * 0.7]
     cutoff = (wave(0.13) * 0.22 + 1) * voice.by_tone(450, 6000) + voice.freq * 1.5
     return resonant(sides, cutoff, 1.1)
 
 
 def glasspad(voice: Voice) -> Signal:
     """Sines a few cents apart, with overtones that swell and fade on their own."""
-    glint = sine(voice.freq * 3) * ((wave(0.21) * 0.35 + 0.65) * voice.by_tone(0.15, 1.5))
-    octave = sine(audible(voice.freq * 2)) * (wave(0.17) * 0.15 + 0.3)
-    return [sine(voice.freq * cents(detune), glint) + octave for detune in (-3.5, 3.5)]
+    glint = sine(voice.pitch * 3) * ((wave(0.21) * 0.35 + 0.65) * voice.by_tone(0.15, 1.5))
+    octave = sine(voice.pitch * 2) * (wave(0.17) * 0.15 + 0.3)
+    return [sine(voice.pitch * cents(detune), glint) + octave for detune in (-3.5, 3.5)]

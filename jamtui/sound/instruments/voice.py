@@ -21,10 +21,12 @@ class Voice:
     """One event, as its synth sees it."""
 
     freq: Signal
-    first_freq: Signal
-    """`freq` before `accelerate` bends it: a constant, so sums on it cost nothing."""
+    """A constant, so that sums on it cost nothing."""
+    pitch: Signal
+    """`freq` as `accelerate` bends it, for oscillators."""
     speed: Signal
     """The factor by which a drum is tuned. It is already part of `freq`."""
+    bend: Signal
     held: Signal
     tone: Signal
     acid: Signal
