@@ -170,7 +170,7 @@ def _clipped(outer: Hap, haps: list[Hap]) -> list[Hap]:
     for wb, we, b, e, v, c in haps:
         whole = (None, None) if wb is None or outer[0] is None else overlap(*outer[:2], wb, we)
         if whole and (part := overlap(outer[2], outer[3], b, e)):
-            clipped.append((*whole, *part, v, c or outer[5]))
+            clipped.append((whole[0], whole[1], *part, v, c or outer[5]))
     return clipped
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 
 from jamtui.pattern import mini_tree as tree
@@ -13,6 +14,9 @@ from jamtui.pattern.mini_parser import MiniParser
 from jamtui.pattern.mini_tree import MiniNode, Word
 
 __all__ = ["MiniNode", "Word", "parse_mini", "print_mini", "words"]
+
+# Tidal 1.7 reads the `2 e` of `c*2 e` as two eighths.
+_RUNS_TOGETHER = re.compile(r"[*/@][0-9.%]+ [whqestfx][^A-Za-z]?$")
 
 
 @lru_cache(maxsize=1024)
@@ -45,9 +49,21 @@ def print_mini(node: MiniNode) -> str:
 
 
 def _steps(sequence: tree.Sequence) -> list[str]:
-    # A polymeter's rate would swallow the steps after it.
-    last = len(sequence.steps) - 1
-    return [_step(s) if i == last else _closed(s) for i, s in enumerate(sequence.steps)]
+    texts: list[str] = []
+    for step in sequence.steps:
+        # A polymeter's rate would swallow the steps after it.
+        text = _step(step) if step is sequence.steps[-1] else _closed(step)
+        if texts and _RUNS_TOGETHER.search(f"{texts[-1][-50:]} {text[:2]}"):
+            text = _apart(step)
+        texts.append(text)
+    return texts
+
+
+def _apart(node: MiniNode) -> str:
+    """A step that starts with a bracket, and keeps its weight."""
+    if isinstance(node, tree.Repeat | tree.Elongate):
+        return _step(replace(node, inner=tree.Sequence(node.start, node.end, (node.inner,))))
+    return f"[{_step(node)}]"
 
 
 def _closed(node: MiniNode) -> str:
@@ -82,7 +98,8 @@ def _step(node: MiniNode) -> str:
             return f"<{_joined(node.parts, ', ')}>"
         case tree.Polymeter():
             rate = f"%{print_mini(node.rate)}" if node.rate else ""
-            return f"{{{_joined(node.parts, ', ')}}}{rate}"
+            # Without the space, Tidal takes {- for the start of a comment.
+            return f"{{{_joined(node.parts, ', ')}}}{rate}".replace("{-", "{ -")
         case tree.Range():
             return f"{_operand(node.first)} .. {_operand(node.last)}"
         case tree.Fast():

@@ -1,6 +1,7 @@
 """Reads mini-notation into its tree."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -21,7 +22,7 @@ _EXPECTED: dict[Kind, str] = {
     "bool": "t, f, 1 or 0",
     "any": "a name or a number",
 }
-_compiled = cache(re.compile)
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 
 class MiniParser:
@@ -119,7 +120,9 @@ class MiniParser:
                 break
         if len(feet) > 1 and not feet[-1]:
             feet.pop()
-        steps = feet[0] if len(feet) == 1 else [_spanning(foot, start) for foot in feet]
+        steps: list[MiniNode] = (
+            feet[0] if len(feet) == 1 else [_spanning(foot, start) for foot in feet]
+        )
         whole = _spanning(steps, start)
         if self.next == "?" and steps:
             whole = _spanning([self.degrade(whole)], start)
@@ -234,6 +237,14 @@ class MiniParser:
 
     def group(self, kind: Kind) -> MiniNode:
         start, opener = self.at, self.next
+        after = self.text[:start].rstrip()[-1:]
+        if (
+            kind != "any"
+            and self.text.startswith("{-", start)
+            and after
+            and after in "[]<>{}(),|~."
+        ):
+            raise PatternError("Tidal takes {- for a comment here; put a space after the {")
         self.at += 1
         if opener == "[":
             inner = self.layers(kind)

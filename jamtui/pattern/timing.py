@@ -120,7 +120,7 @@ def _stretched_in_cycle(haps: list[Hap], by: Time, offset: Time) -> list[Hap]:
     for wb, we, b, e, v, c in haps:
         part = move(b, e)
         whole = (None, None) if wb is None else part if b == wb and e == we else move(wb, we)
-        moved.append((*whole, *part, v, c))
+        moved.append((whole[0], whole[1], *part, v, c))
     return moved
 
 

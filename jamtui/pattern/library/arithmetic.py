@@ -3,8 +3,9 @@
 import math
 import operator
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from jamtui.pattern.core import Pattern, fmap
 from jamtui.pattern.fraction import Fraction
@@ -23,7 +24,8 @@ _COMPARISONS = {
 }
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Comparison:
     """`(>= 8)`, kept readable so that `filterWhen` can skip the time that it shuts out."""
 
     sign: str
