@@ -1,0 +1,72 @@
+"""The live screen. Importing this package does not import Textual; `run_live` does."""
+
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from jamtui.config.folders import cache_folder
+from jamtui.config.settings import Settings
+from jamtui.engine.client import EngineClient
+from jamtui.engine.commands import Editing
+from jamtui.errors import JamError, UsageError
+from jamtui.remote.handle import Remote
+from jamtui.text import one_line
+from jamtui.ui.keys import check_keys
+from jamtui.ui.live.actions import ACTIONS
+from jamtui.ui.live.session import Session
+from jamtui.ui.themes import load_themes
+
+MOST_CRASHES = 3
+CRASH_SECONDS = 5
+
+
+def check_screen_settings(settings: Settings) -> None:
+    """Refuse keys or a theme that the screen could not use, before any sound starts."""
+    check_keys(ACTIONS, settings.keys)
+    themes, name = load_themes(), settings.screen.theme.lower()
+    if name not in themes.by_name:
+        fault = next((fault for fault in themes.faults if f"{name}.toml:" in fault.lower()), None)
+        known = ", ".join(sorted(themes.by_name))
+        raise UsageError(fault or f"there is no theme `{one_line(name, 40)}`; choose from {known}")
+
+
+def run_live(
+    client: EngineClient,
+    *,
+    file: Path | None = None,
+    attach: Callable[[Remote], None] | None = None,
+) -> None:
+    """Show the set until it ends or the performer quits. A screen that fails is replaced."""
+    from jamtui.ui.live.app import LiveApp
+
+    session = Session(client, file)
+    if attach:
+        attach(session.remote)
+    crashes: deque[float] = deque(maxlen=MOST_CRASHES)
+    while True:
+        app = LiveApp(session)
+        app.run()
+        if app.crash is None or client.ended:
+            return
+        client.send(Editing(open=False))
+        cause = one_line(f"{type(app.crash).__name__}: {app.crash}", 120)
+        report = _write_report(app.crash)
+        crashes.append(time.monotonic())
+        if len(crashes) == MOST_CRASHES and crashes[-1] - crashes[0] < CRASH_SECONDS:
+            raise JamError(
+                f"the screen keeps failing ({cause}; see {report}); "
+                "`jamtui --resume --headless` carries on without it"
+            )
+        session.mishaps.append(f"the screen failed and was restarted ({cause}); see {report}")
+
+
+def _write_report(error: BaseException) -> Path:
+    path = cache_folder() / "screen-crash.txt"
+    # A full disk must not turn a restart into an exit.
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(traceback.format_exception(error)), encoding="utf-8")
+    return path

@@ -1,0 +1,77 @@
+"""What the performer can open and read: the log, its exchanges, the memory and a line's meaning."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from jamtui.sets.records import AnyRecord, Exchanged
+from jamtui.sets.story import Entry, tell
+from jamtui.text import one_line
+from jamtui.ui.pages import exchange_page, prose
+from jamtui.ui.widgets.log import KEPT, AgentLog, entry_parts
+
+if TYPE_CHECKING:
+    from jamtui.ui.live.app import LiveApp
+
+RECENT_BARS = 2
+
+
+class Reading:
+    def __init__(self, app: "LiveApp") -> None:
+        self._app = app
+        self.log = AgentLog()
+        self._exchanges: dict[int, Exchanged] = {}
+
+    def record(self, records: Sequence[AnyRecord]) -> None:
+        entries = []
+        for record in records:
+            if isinstance(record, Exchanged):
+                self._exchanges[record.id] = record
+                if len(self._exchanges) > KEPT:
+                    del self._exchanges[next(iter(self._exchanges))]
+            if entry := tell(record):
+                entries.append(entry)
+                # The log may be one row, or hidden, so trouble is also said in the footer.
+                recent = record.at >= self._app.program.position - RECENT_BARS
+                if entry.level != "info" and entry.exchange is None and recent:
+                    self._app.say(entry.text, entry.level)
+        if entries:
+            self.log.add(entries)
+
+    def report(self, troubles: Sequence[str]) -> None:
+        """Log the screen's own troubles, which the engine knows nothing of."""
+        bar = max(1, int(self._app.program.position))
+        self.log.add(Entry(bar, "Screen", one_line(text, 600), "warning") for text in troubles)
+        if troubles:
+            self._app.say(troubles[-1], "warning")
+
+    async def browse(self, start: Entry | None = None) -> None:
+        from jamtui.ui.dialogs import Option, Picker
+
+        if self._hidden_on_stage():
+            return
+        entries = list(reversed(self.log.entries))
+        parts = map(entry_parts, entries)
+        options = [
+            Option(entry, head + said, (), said)
+            for entry, (head, said) in zip(entries, parts, strict=True)
+        ]
+        index = entries.index(start) if start in entries else 0
+        picker = Picker("agent log, newest first", options, start=index, wide=True)
+        await self._app.open(picker, lambda entry: self.open_entry(entry, browsing=True))
+
+    async def open_entry(self, entry: Entry, *, browsing: bool = False) -> None:
+        from jamtui.ui.dialogs import Reader
+
+        if entry.exchange is not None and (exchange := self._exchanges.get(entry.exchange)):
+            page = exchange_page(exchange, self._app.session.client.prompts)
+        else:
+            page = prose(entry_parts(entry)[1])
+        reader = Reader(f"{entry.who}, bar {entry.bar}", page)
+        await self._app.open(reader, otherwise=lambda: self.browse(entry) if browsing else None)
+
+    def _hidden_on_stage(self) -> bool:
+        if self._app.stage:
+            self._app.say(
+                f"that is not shown on stage; {self._app.keymap.label('stage')} leaves it"
+            )
+        return self._app.stage

@@ -1,0 +1,168 @@
+"""The cards on the table, with the selected one opened to its diff."""
+
+from math import ceil
+
+from jamtui.engine.events import Card, View
+from jamtui.text import counted
+from jamtui.ui import rows as r
+from jamtui.ui.canvas import Canvas, entitle
+from jamtui.ui.code import channel_ink
+from jamtui.ui.rows import Row, inked
+from jamtui.ui.widgets.diff import diff_rows, summary_row
+
+SOURCES = {"model": "model", "builtin": "built-in", "cue": "plan", "human": "you"}
+ROOMY = 84
+
+
+class Cards(Canvas):
+    def __init__(self) -> None:
+        super().__init__()
+        self._view = View()
+        self._selected: int | None = None
+        self._stage = False
+        self._title = "next move"
+        self._position = 0.0
+        self._cycle_offset = 0
+        self._start = 0
+
+    def show(
+        self, view: View, selected: int | None, *, stage: bool = False, title: str = "next move"
+    ) -> None:
+        """Source and odds are hidden on stage, and when `view.blind`."""
+        self._view, self._selected, self._stage, self._title = view, selected, stage, title
+        self._update()
+
+    def move_to(self, position: float, cycle_offset: int = 0) -> None:
+        before = self._countdown()
+        self._position, self._cycle_offset = position, cycle_offset
+        if self._countdown() != before:
+            self._update()
+
+    def _update(self) -> None:
+        view, ids = self._view, [card.id for card in self._view.cards]
+        notes = [f"{' and '.join(view.thinking)} thinking…"] if view.thinking else []
+        if self._selected in ids:
+            notes.append(f"{ids.index(self._selected) + 1} of {len(ids)}")
+        title = " · ".join(filter(None, [self._title, self._countdown()]))
+        entitle(self, title, "" if self._stage else " · ".join(notes))
+        self.redraw()
+
+    def _countdown(self) -> str:
+        if self._view.countdown is None:
+            return ""
+        track = self._view.now.track
+        bars = max(self._view.countdown[1] - self._position, 0)
+        if bars > 1:
+            return f"plays in {counted(ceil(bars), 'bar')}"
+        return f"plays in {counted(max(1, ceil(bars * (track.beats if track else 4))), 'beat')}"
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        cards = [c for c in self._view.cards if not self._stage or c.id == self._selected]
+        self.targets = ()
+        if not cards:
+            return [r.gap(2) + inked(self._why_empty(), "muted italic")]
+        chosen = next((i for i, card in enumerate(cards) if card.id == self._selected), None)
+        detail: list[Row] = []
+        if chosen is not None:
+            room = max(height - min(len(cards), 3 if height < 8 else 6), min(2, height - 1))
+            detail = self._detail(cards[chosen], width - 3, room)
+        listed = max(1, height - len(detail))
+        self._start = r.window_start(len(cards), listed, chosen or 0, self._start)
+        roomy = width >= ROOMY
+        columns = (
+            max(len(card.subject) for card in cards) + 1 + roomy,
+            min(max(len(_verb(card)) for card in cards), 20) if roomy else 0,
+        )
+        rows: list[Row] = []
+        targets: list[int] = []
+        for card in cards[self._start : self._start + listed]:
+            block = [self._first_line(card, width - 3, columns)]
+            if card.id == self._selected:
+                edges = ["▸ ", *["  "] * len(detail)]
+                block = [
+                    r.under(r.fitted(inked(edge, "bold accent") + row, width), "on selected")
+                    for edge, row in zip(edges, block + detail, strict=True)
+                ]
+            else:
+                block = [r.gap(2) + block[0]]
+            if card.id == self._selected and listed >= len(cards) + 2:
+                block = [*[()] * bool(rows), *block, ()]
+            rows += block
+            targets += [card.id] * len(block)
+        self.targets = targets
+        return rows
+
+    def _why_empty(self) -> str:
+        view = self._view
+        if view.snoozed_until is not None:
+            return f"the co-pilot is snoozing until bar {view.snoozed_until}"
+        return "no cards just now" if view.player else "starting…"
+
+    def _first_line(self, card: Card, width: int, columns: tuple[int, int]) -> Row:
+        selected = card.id == self._selected
+        subject = inked(card.subject, f"bold {channel_ink(card.subject.partition(' ')[0])}")
+        left = r.fitted(subject, columns[0]) if columns[0] > 2 else ()
+        left += inked(_verb(card).ljust(columns[1]), "bold")
+        left += r.gap(2) + inked(card.words, "" if selected else "muted")
+        if card.withdrawn:
+            return r.spread(r.over(left, "faint strike"), inked("withdrawn", "muted"), width)
+        countdown = self._view.countdown
+        flags = (
+            ("trying", "bold good", card.id == self._view.trying),
+            ("auto", "bold accent", countdown and countdown[0] == card.id),
+            ("asks", "primary", card.asks and self._view.mode == "auto"),
+        )
+        right = [inked(word, ink) for word, ink, shown in flags if shown]
+        roomy = width >= ROOMY - 3
+        if selected or roomy:
+            right.append(inked(f"bar {card.bar}", "accent" if selected else "muted"))
+        provenance = () if self._stage or self._view.blind else _provenance(card, roomy=roomy)
+        # The words matter more than where they came from.
+        ends = [r.joined([*right, end], r.gap(1 + roomy)) for end in (provenance, provenance[-1:])]
+        return r.spread(left, r.fullest(ends, width - r.width_of(left) - 1), width)
+
+    def _detail(self, card: Card, width: int, height: int) -> list[Row]:
+        if card.withdrawn:
+            return [inked("this no longer fits the music; choose another", "muted italic")]
+        notes = []
+        if card.surprise:
+            notes.append(inked(f"★ surprise: {card.surprise.replace('_', ' ')}", "accent"))
+        if card.clashes and not self._stage:
+            count = f"{abs(card.clashes)} clash{'es' * (abs(card.clashes) != 1)}"
+            adds = card.clashes > 0
+            notes.append(
+                inked(f"adds {count}", "warning") if adds else inked(f"mends {count}", "good")
+            )
+        if card.reason != card.words:
+            notes.append(inked(card.reason, "muted italic"))
+        words = r.wrapped(r.joined(notes), width, most=2) if notes else []
+        return (self._changes(card, width, max(height - len(words), 2)) + words)[:height]
+
+    def _changes(self, card: Card, width: int, height: int) -> list[Row]:
+        changes, scene = card.changes, self._view.next
+
+        def cycle(channel: str) -> int:
+            line = scene.lines.get(channel)
+            origin = line.origin if line else scene.track.bar if scene.track else card.bar
+            return max(0, card.bar + (self._cycle_offset if origin is None else -origin))
+
+        if len(changes) == 1:
+            return diff_rows(changes[0], cycle(changes[0].channel), width, min(height, 4))
+        shown = changes if len(changes) <= height else changes[: height - 1]
+        rows = [summary_row(change, cycle(change.channel), width) for change in shown]
+        if rest := changes[len(shown) :]:
+            names = (f"{change.channel} {'+' if change.after else '−'}" for change in rest)
+            rows.append(inked(f"and {'  '.join(names)}", "muted"))
+        return rows
+
+
+def _verb(card: Card) -> str:
+    return card.verb + " ★" * bool(card.surprise)
+
+
+def _provenance(card: Card, *, roomy: bool) -> Row:
+    source = inked(f"{SOURCES[card.source]:>8}", "primary" if card.source == "model" else "muted")
+    if card.odds is None:
+        return source + r.gap(11 if roomy else 4)
+    bar = r.gap(1) + r.gauge(card.odds + 0.09, 5, "primary") + r.gap(1)
+    return source + (bar if roomy else ()) + inked(f"{min(card.odds, 0.99):4.0%}")

@@ -1,0 +1,197 @@
+"""The program's code as rows: who gets how many, and what each channel's rows say."""
+
+from typing import NamedTuple
+
+from jamtui.engine.events import Queued, View
+from jamtui.music.roles import CHANNELS, ROLE_ON
+from jamtui.text import counted, one_line
+from jamtui.ui import rows as r
+from jamtui.ui.code import (
+    channel_ink,
+    difference,
+    elided,
+    folded,
+    head_of,
+    highlighted,
+    shown_from,
+    wrapped_code,
+)
+from jamtui.ui.rows import Row, inked
+
+GUTTER = 11
+TALLEST = 5
+"""Spare rows are shared out until each channel has this many."""
+LONGEST_SHOWN = 2000
+CHANGED = "underline on added"
+
+
+class Slot(NamedTuple):
+    channel: str
+    rows: list[Row]
+    lane_height: int
+    lit: int
+    """How many of its rows show that it is selected."""
+
+
+def lands_in(bars: int) -> str:
+    return "lands next bar" if bars <= 1 else f"lands in {counted(bars, 'bar')}"
+
+
+def queue_note(view: View, bar: int) -> str:
+    """The whole queue in a few words, since a tempo or a phase has no row to show it on."""
+    if not view.queue:
+        return ""
+    first = min(view.queue, key=lambda queued: queued.bar)
+    more = f" · {len(view.queue) - 1} more queued" if len(view.queue) > 1 else ""
+    return f"▶ bar {first.bar}: {one_line(first.words, 44)}{more}"
+
+
+def selectable(view: View) -> list[str]:
+    return [*CHANNELS, *dict.fromkeys(view.now.extra_channels() + view.next.extra_channels())]
+
+
+class Listing(NamedTuple):
+    view: View
+    selected: str | None = None
+    stage: bool = False
+    bar: int = 0
+
+    def slots(self, width: int, height: int) -> list[Slot]:
+        extras = selectable(self.view)[len(CHANNELS) :]
+        channels = [*CHANNELS, *([self.selected] if self.selected in extras else extras[:1])]
+        room = max(width - GUTTER, 8)
+        opened = [self._opened(channel, room, extras) for channel in channels]
+        urgent = sorted(
+            range(len(channels)),
+            key=lambda i: (not self._changing(channels[i]), channels[i] != self.selected),
+        )
+        # With room, a lane rises into the row above its code, so the first needs one too.
+        tall = height >= max(5 * len(channels) // 2, sum(max(len(rows), 2) for rows in opened) + 1)
+        heights = _share(list(map(len, opened)), urgent, height - tall)
+        slots = [Slot("", [()], 0, 0)] * tall
+        for channel, body, rows in zip(channels, opened, heights, strict=True):
+            if len(body) > rows:
+                body = self._squeezed(channel, room, rows, extras)
+            lit = len(body) * (channel == self.selected)
+            drawn = [self._gutter(channel, y, y < lit) + row for y, row in enumerate(body)]
+            if lit:
+                drawn = [r.under(r.fitted(row, width), "on selected") for row in drawn]
+            slots.append(Slot(channel, drawn + [()] * (rows - len(drawn)), 1 + tall, lit))
+        return slots
+
+    def _queued(self, channel: str) -> Queued | None:
+        return next((queued for queued in self.view.queue if channel in queued.channels), None)
+
+    def _changing(self, channel: str) -> bool:
+        now, then = self.view.now.lines.get(channel), self.view.next.lines.get(channel)
+        differs = (now and (now.code, now.muted)) != (then and (then.code, then.muted))
+        return differs or self._queued(channel) is not None
+
+    def _gutter(self, channel: str, y: int, selected: bool) -> Row:
+        edge = inked("▌" if selected else " ", channel_ink(channel))
+        if y:
+            return edge + r.gap(GUTTER - 1)
+        line = self.view.next.lines.get(channel) or self.view.now.lines.get(channel)
+        if line is None:
+            name, ink = ROLE_ON[channel].name if channel in ROLE_ON else "", "faint"
+        else:
+            name = line.role or ("yours" if line.owner == "performer" else "")
+            ink = f"bold {channel_ink(channel)}" if self.view.now.is_heard(channel) else "muted"
+        mark = inked("▶ " if self._changing(channel) else "  ", "accent")
+        return edge + r.fitted(inked(name, ink), GUTTER - 3) + mark
+
+    def _statement(self, channel: str) -> Row:
+        """As it will be once the queue has landed, with what that changes marked."""
+        now, then = self.view.now.lines.get(channel), self.view.next.lines.get(channel)
+        line = then or now
+        head = head_of(channel)
+        if line is None:
+            return inked(head.removesuffix(" $ "), "faint")
+        text = line.code[:LONGEST_SHOWN].expandtabs()
+        code = highlighted(text)
+        if now and then and now.code != then.code:
+            changed = difference(now.code[:LONGEST_SHOWN].expandtabs(), text)
+            end = len(text[: changed.end_after].rstrip())
+            start = len(text) - len(text[changed.start :].lstrip())
+            code = r.marked(code, start, max(start, end), CHANGED)
+        row = ((head[:-2], f"bold {channel_ink(channel)}"), ("$ ", "operator"), *code)
+        if then is None:
+            return r.over(row, "muted strike")
+        if not (self.view.now.is_heard(channel) or self.view.next.is_heard(channel)):
+            return r.over(row, "faint")
+        return r.under(row, "bold") if self.stage else row
+
+    def _tags(self, channel: str, extras: list[str]) -> list[Row]:
+        view, desk = self.view, self.view.now.desk
+        line, facts = view.now.lines.get(channel), view.facts.get(channel)
+        leaving = view.now.leaving.get(channel)
+        lacks = ", ".join(facts.lacks) if facts and line else ""
+        clashes = facts.clashes if facts and line and not self.stage else 0
+        resting = line is not None and line.muted and channel not in desk.muted
+        others = [name for name in extras if name != channel] if channel in extras else []
+        tags = (
+            ("muted", "bold warning", channel in desk.muted),
+            ("hushed" if channel in view.now.hushed else "resting", "muted", resting),
+            ("solo", "bold good", channel in desk.solo),
+            ("locked", "primary", channel in desk.locked),
+            ("yours", "primary", line and line.owner == "performer" and line.role),
+            ("fading out", "muted", leaving and self.bar < leaving.bar + leaving.bars),
+            (f"lacks {one_line(lacks, 24)}", "error", lacks),
+            (f"{clashes} clash{'es' * (clashes != 1)}", "warning", clashes),
+            ("not handed over", "faint", view.channels and channel not in view.channels),
+            (f"also {one_line(', '.join(others), 20)}", "muted", others),
+        )
+        return [inked(words, ink) for words, ink, shown in tags if shown]
+
+    def _timing(self, channel: str) -> Row:
+        queued = self._queued(channel)
+        return inked(lands_in(queued.bar - self.bar), "accent") if queued else ()
+
+    def _opened(self, channel: str, width: int, extras: list[str]) -> list[Row]:
+        rows = _tagged(self._statement(channel), r.joined(self._tags(channel, extras)), width)
+        if queued := self._queued(channel):
+            words = inked(f"   -- {queued.words}", "comment italic")
+            rows.append(r.spread(words, self._timing(channel), width))
+        return rows
+
+    def _squeezed(self, channel: str, width: int, height: int, extras: list[str]) -> list[Row]:
+        tags = r.joined([*self._tags(channel, extras), self._timing(channel)])
+        tags = r.clipped(tags, width * 2 // 3)
+        code, head = folded(self._statement(channel)), len(head_of(channel))
+        if changed := [index for index, (_, ink) in enumerate(code) if CHANGED in ink]:
+            start, end = (len(r.plain(code[:index])) for index in (changed[0], changed[-1] + 1))
+            room = width * height - r.width_of(tags) - head - (height - 1) * width // 2
+            first = shown_from(r.cut(code, head), start - head, end - head, room)
+            code = r.cut(code, 0, head) + elided(r.cut(code, head), first)
+        rows = wrapped_code(code, width, most=height)
+        rows += [()] * (height - len(rows))
+        return [*rows[:-1], r.spread(rows[-1], tags, width)]
+
+
+def _tagged(code: Row, tags: Row, width: int) -> list[Row]:
+    """The code, with its tags at the end of the first row that has room for them."""
+    rows = wrapped_code(code, width)
+    if not tags:
+        return rows
+    for y, row in enumerate(rows):
+        if r.width_of(row) + r.width_of(tags) < width:
+            return [*rows[:y], r.spread(row, tags, width), *rows[y + 1 :]]
+    return [*rows, r.spread((), tags, width)]
+
+
+def _share(wants: list[int], urgent: list[int], height: int) -> list[int]:
+    """Rows for each channel. They open in order of urgency while rows last; the rest fold."""
+    heights = [1] * len(wants)
+    spare = max(height - len(wants), 0)
+    for index in urgent:
+        heights[index] += (more := min(wants[index] - 1, spare))
+        spare -= more
+    # Even heights keep each channel in its place as lines come and go. The last needs no gap.
+    for even in range(2, TALLEST + 1):
+        evened = [max(rows, even) for rows in heights[:-1]] + heights[-1:]
+        if sum(evened) <= height:
+            heights = evened
+    if sum(heights) < height and height >= 2 * len(wants):
+        for index, want in enumerate(wants[:-1]):
+            heights[index] += heights[index] == want and sum(heights) < height
+    return heights
