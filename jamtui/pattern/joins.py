@@ -17,6 +17,7 @@ from jamtui.pattern.core import (
     fmap,
     overlap,
     span_of,
+    with_haps,
 )
 from jamtui.pattern.limits import check_events, spend
 from jamtui.pattern.timing import squeezed
@@ -30,11 +31,10 @@ _FEW_VARIANTS = 32
 def from_left(merge: Merge, left: Pattern, right: Pattern) -> Pattern:
     """The left's events, each merged with what the right holds during it."""
     if right.constant:
-        value = right.value
-        return fmap(lambda own: merge(own, value), left)
+        return _with_constant(merge, left, right.value)
 
     def query(begin: Time, end: Time) -> list[Hap]:
-        haps = left.query(begin, end)
+        haps = _trimmed(left.query(begin, end))
         spend(len(haps))
         if right.wave:
             return _sample(merge, haps, right)
@@ -54,6 +54,25 @@ def from_left(merge: Merge, left: Pattern, right: Pattern) -> Pattern:
     pattern = Pattern(query, left, right)
     pattern.smooth, pattern.steady = left.smooth, left.steady
     return pattern
+
+
+def _with_constant(merge: Merge, left: Pattern, value: Any) -> Pattern:
+    if left.constant or left.smooth:
+        return fmap(lambda own: merge(own, value), left)
+
+    def merged(haps: list[Hap]) -> list[Hap]:
+        return [(wb, we, b, e, merge(v, value), c) for wb, we, b, e, v, c in _trimmed(haps)]
+
+    return with_haps(left, merged)
+
+
+def _trimmed(haps: list[Hap]) -> list[Hap]:
+    """Squeezing a long event can leave a part outside its whole. Any merge cuts that off."""
+    for wb, we, b, e, _, _ in haps:
+        if (b is not wb or e is not we) and wb is not None and (b < wb or e > we):
+            parts = (overlap(*span_of(hap), hap[2], hap[3]) for hap in haps)
+            return [(*h[:2], *part, *h[4:]) for h, part in zip(haps, parts, strict=True) if part]
+    return haps
 
 
 def _meet(merge: Merge, hap: Hap, others: list[Hap], merged: list[Hap]) -> None:
@@ -90,7 +109,7 @@ def from_both(merge: Merge, left: Pattern, right: Pattern) -> Pattern:
 
     def query(begin: Time, end: Time) -> list[Hap]:
         merged: list[Hap] = []
-        haps = left.query(begin, end)
+        haps = _trimmed(left.query(begin, end))
         spend(len(haps))
         for hap in haps:
             wb, we, b, e, v, c = hap

@@ -1,6 +1,7 @@
 """How large a pattern may be, and the work that one query may do."""
 
 import threading
+from decimal import Decimal
 
 from jamtui.pattern.errors import LimitError
 from jamtui.pattern.fraction import Fraction
@@ -66,7 +67,8 @@ def exact(numeral: str) -> Fraction:
     exponent = numeral.lower().partition("e")[2]
     if len(numeral) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
         raise too_many_digits()
-    return Fraction(numeral)
+    # Not from the string: quicktions 1.24 corrupts memory when it reads one of a single character.
+    return Fraction(*Decimal(numeral).as_integer_ratio())
 
 
 def check_events(per_cycle: float) -> None:

@@ -156,6 +156,9 @@ def _power(convert: Convert, base: Any, exponent: int) -> Any:
 @define("range", "P n -> P n -> P n -> P n")
 def _range(low: Pattern, high: Pattern, source: Pattern) -> Pattern:
     bounds = from_right(lambda a, b: (a, subtract(b, a)), low, high)
+    if bounds.constant and source.smooth and type(bounds.value[0]) is float:
+        start, width = bounds.value
+        return fmap(lambda value: value * width + start, source)
     return from_right(lambda ends, value: add(multiply(value, ends[1]), ends[0]), bounds, source)
 
 
