@@ -4,19 +4,17 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import msgspec
 
 from jamtui.config.folders import sets_folder
 from jamtui.errors import JamError, UsageError
-from jamtui.sets.records import FORMAT, AnyRecord, SetStarted
+from jamtui.sets.records import FORMAT, AnyRecord
 
 SUFFIX = ".jsonl"
 MAX_RECORD_BYTES = 16_000_000
 
-_KNOWN_TYPES = {kind.__struct_config__.tag for kind in get_args(AnyRecord)}
-_decoder: msgspec.json.Decoder[AnyRecord] = msgspec.json.Decoder(AnyRecord)
 _encoder = msgspec.json.Encoder()
 
 
@@ -45,6 +43,13 @@ def recorded_sets() -> list[Path]:
 
 def read_journal(path: Path) -> Iterator[AnyRecord]:
     """Every whole record. A last line that was cut off, and unknown types, are passed over."""
+    return read_records(path, AnyRecord, "set")
+
+
+def read_records(path: Path, union: Any, kind: str) -> Iterator[Any]:
+    """The same for any union of records, in a journal whose first record has the type `kind`."""
+    decoder = msgspec.json.Decoder(union)
+    known = {record.__struct_config__.tag for record in get_args(union)}
     opened = False
     try:
         with path.open("rb") as file:
@@ -52,19 +57,19 @@ def read_journal(path: Path) -> Iterator[AnyRecord]:
             for number, line in enumerate(lines, 1):
                 if not opened:
                     line = line.removeprefix(b"\xef\xbb\xbf")
-                    _check_opening(path, line)
+                    _check_opening(path, line, kind)
                     opened = True
                 try:
-                    yield _decoder.decode(line)
+                    yield decoder.decode(line)
                 except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                    if _is_damaged(line):
+                    if _is_damaged(line, known):
                         raise JamError(
                             f"{path} line {number} is damaged ({error}); mend or delete that line"
                         ) from error
     except OSError as error:
-        raise JamError(f"cannot read the set {path}: {error.strerror}") from error
+        raise JamError(f"cannot read the {kind} {path}: {error.strerror}") from error
     if not opened:
-        raise JamError(f"{path} is empty, so it is not a recorded set")
+        raise JamError(f"{path} is empty, so it is not a recorded {kind}")
 
 
 def _envelope(line: bytes) -> _Envelope | None:
@@ -74,10 +79,10 @@ def _envelope(line: bytes) -> _Envelope | None:
         return None
 
 
-def _check_opening(path: Path, line: bytes) -> None:
+def _check_opening(path: Path, line: bytes, kind: str) -> None:
     envelope = _envelope(line)
-    if envelope is None or envelope.type != SetStarted.__struct_config__.tag:
-        raise JamError(f"{path} is not a recorded set: line 1 is no `set` record")
+    if envelope is None or envelope.type != kind:
+        raise JamError(f"{path} is not a recorded {kind}: line 1 is no `{kind}` record")
     if envelope.format > FORMAT:
         raise JamError(
             f"{path} is in format {envelope.format}, and this jamtui reads format {FORMAT}; "
@@ -85,9 +90,9 @@ def _check_opening(path: Path, line: bytes) -> None:
         )
 
 
-def _is_damaged(line: bytes) -> bool:
+def _is_damaged(line: bytes, known: set[str]) -> bool:
     if envelope := _envelope(line):
-        return envelope.type in _KNOWN_TYPES
+        return envelope.type in known
     cut_off = not line.endswith(b"\n") and len(line) < MAX_RECORD_BYTES
     return bool(line.strip()) and not cut_off
 
@@ -109,7 +114,7 @@ class JournalWriter:
         except OSError as error:
             raise JamError(f"cannot record to {path}: {error.strerror}") from error
 
-    def write(self, records: Iterable[AnyRecord]) -> None:
+    def write(self, records: Iterable[msgspec.Struct]) -> None:
         """One write for them all, so that a card reaches the disk whole."""
         self._unwritten += _encoder.encode_lines(records)
         try:
