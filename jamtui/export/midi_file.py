@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mido import Message, MetaMessage, MidiFile, MidiTrack, bpm2tempo
 
 from jamtui.errors import JamError
+from jamtui.sound.instruments.catalogue import INSTRUMENTS
 
 MIDDLE_C = 60
 TICKS = 960
@@ -15,18 +16,12 @@ TICKS = 960
 _DRUM_CHANNEL = 9
 _SLOWEST_BPM = 4  # A tempo event holds 24 bits of microseconds.
 
-# General MIDI numbers by a fragment of a sound's name; the first that matches wins.
+# For sounds that are not jamtui's own: General MIDI numbers by a fragment of the name.
 _DRUM_KEYS = {
-    "kick": 36, "bd": 36, "clap": 39, "cp": 39, "rim": 37, "snare": 38, "sn": 38, "sd": 38,
-    "open": 46, "ohat": 46, "oh": 46, "hat": 42, "hh": 42, "ride": 51, "crash": 49, "shak": 70,
-    "tom": 45, "conga": 63, "cow": 56, "tamb": 54,
+    "kick": 36, "bd": 36, "clap": 39, "cp": 39, "sn": 38, "sd": 38, "oh": 46, "hat": 42, "hh": 42,
 }  # fmt: skip
 _WOOD_BLOCK = 76
-_PROGRAMS = {
-    "epiano": 4, "piano": 0, "organ": 16, "bell": 11, "sub": 38, "bass": 38, "acid": 39,
-    "303": 39, "reese": 39, "pluck": 46, "string": 50, "choir": 52, "pad": 89, "drone": 95,
-    "softlead": 73, "saw": 81,
-}  # fmt: skip
+_PROGRAMS = {"piano": 0, "organ": 16, "bass": 38, "saw": 81, "pad": 89}
 _SQUARE_LEAD = 80
 
 
@@ -46,10 +41,14 @@ class MidiPart(NamedTuple):
 
 
 def drum_key(sound: str) -> int:
+    if (own := INSTRUMENTS.get(sound)) and own.drum_note:
+        return own.drum_note
     return next((key for word, key in _DRUM_KEYS.items() if word in sound.lower()), _WOOD_BLOCK)
 
 
 def program_for(sound: str) -> int:
+    if (own := INSTRUMENTS.get(sound)) and own.program is not None:
+        return own.program
     return next((n for word, n in _PROGRAMS.items() if word in sound.lower()), _SQUARE_LEAD)
 
 

@@ -38,7 +38,7 @@ def test_a_key_is_released_before_it_is_struck_again(tmp_path):
 
 
 def test_only_drums_take_channel_ten(tmp_path):
-    notes = [MidiNote(0, 1, drum_key("jam_kick_soft"))]
+    notes = [MidiNote(0, 1, drum_key("jam_kick"))]
     parts = [MidiPart(f"part {n}", notes, program_for("jam_epiano")) for n in range(17)]
     file = written(tmp_path, [*parts, MidiPart("drums", notes, None)])
     channels = [track[-2].channel for track in file.tracks[1:]]
