@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from textual import events
 from textual.app import App
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.theme import Theme
 
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 STYLESHEET = Path(__file__).with_name("jamtui.tcss")
-WIDTHS = [(0, "-narrow"), (120, "-wide"), (200, "-vast")]
-HEIGHTS = [(0, "-short"), (36, "-tall")]
+WIDE, VAST, TALL = 120, 200, 36
 
 
 class BaseApp(App[None], inherit_bindings=False):
@@ -37,8 +37,6 @@ class BaseApp(App[None], inherit_bindings=False):
     CSS_PATH = STYLESHEET
     TITLE = "jamtui"
     ENABLE_COMMAND_PALETTE = False
-    HORIZONTAL_BREAKPOINTS = WIDTHS
-    VERTICAL_BREAKPOINTS = HEIGHTS
 
     def __init__(self, settings: Settings, actions: Groups) -> None:
         super().__init__()
@@ -50,6 +48,14 @@ class BaseApp(App[None], inherit_bindings=False):
             self.register_theme(_textual_theme(name, file))
         wanted = settings.screen.theme.lower()
         self.use_theme(wanted if wanted in self.theme_files else DEFAULT_THEME)
+
+    # Textual's own breakpoints come a frame late, and miss a resize made under a dialog.
+    def get_default_screen(self) -> Screen[None]:
+        return Screen[None](id="_default").update_classes(_size_classes(self.size), update=False)
+
+    def on_resize(self, event: events.Resize) -> None:
+        if self.screen_stack:
+            self.screen_stack[0].update_classes(_size_classes(event.size))
 
     def scopes(self) -> Sequence[str]:
         """Whose keys work while no dialog is open, the first winning."""
@@ -156,6 +162,16 @@ class BaseApp(App[None], inherit_bindings=False):
         options = [Option(name, inked(name)) for name in names]
         picker = Picker("theme", options, start=names.index(before), highlighted=self.use_theme)
         return self.open(picker, self.use_theme, lambda: self.use_theme(before))
+
+
+def _size_classes(size: Size) -> dict[str, bool]:
+    return {
+        "-narrow": size.width < WIDE,
+        "-wide": WIDE <= size.width < VAST,
+        "-vast": size.width >= VAST,
+        "-short": size.height < TALL,
+        "-tall": size.height >= TALL,
+    }
 
 
 def _textual_theme(name: str, file: ThemeFile) -> Theme:

@@ -116,7 +116,7 @@ def wrapped(
 
     With `most`, the last row holds as much of the rest as it can, and then an ellipsis.
     """
-    rows = []
+    rows: list[Row] = []
     width = max(width, indent + 2)
     lines = lines_of(row)
     for number, line in enumerate(lines, 1):

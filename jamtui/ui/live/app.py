@@ -64,6 +64,7 @@ class LiveApp(BaseApp):
         return self.session.screen.stage
 
     def compose(self) -> ComposeResult:
+        self.show()  # so that the first frame is laid out as the second will be
         yield from (self.header, self.phases, self.program, self.notices)
         panels = (self.cards, self.scratchpad.list, self.editing.editor, self.reading.log)
         yield Container(*panels, id="deck")

@@ -85,7 +85,7 @@ class Conducting:
             app.exit()
         elif self._quitting not in app.screen_stack:
             self._quitting = self._question(
-                "quit", "Quit in the middle of things? `jamtui --resume` picks the set up again."
+                "quit", "Quit now? `jamtui --resume` picks the set up again."
             )
             await app.open(self._quitting, lambda _: app.exit())
 

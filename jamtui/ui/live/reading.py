@@ -39,8 +39,7 @@ class Reading:
 
     def report(self, troubles: Sequence[str]) -> None:
         """Log the screen's own troubles, which the engine knows nothing of."""
-        bar = max(1, int(self._app.program.position))
-        self.log.add(Entry(bar, "Screen", one_line(text, 600), "warning") for text in troubles)
+        self.log.add(map(self._own_entry, troubles))
         if troubles:
             self._app.say(troubles[-1], "warning")
 
@@ -49,7 +48,8 @@ class Reading:
 
         if self._hidden_on_stage():
             return
-        entries = list(reversed(self.log.entries))
+        lasting = map(self._own_entry, self._app.view.warnings)
+        entries = [*lasting, *reversed(self.log.entries)]
         parts = map(entry_parts, entries)
         options = [
             Option(entry, head + said, (), said)
@@ -68,6 +68,11 @@ class Reading:
             page = prose(entry_parts(entry)[1])
         reader = Reader(f"{entry.who}, bar {entry.bar}", page)
         await self._app.open(reader, otherwise=lambda: self.browse(entry) if browsing else None)
+
+    def _own_entry(self, text: str) -> Entry:
+        return Entry(
+            max(1, int(self._app.program.position)), "jamtui", one_line(text, 600), "warning"
+        )
 
     def _hidden_on_stage(self) -> bool:
         if self._app.stage:

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from jamtui.engine.events import Card, View
+from jamtui.engine.events import Card, LineChange, View
 from jamtui.text import counted
 from jamtui.ui import rows as r
 from jamtui.ui.canvas import Canvas, entitle
@@ -48,13 +48,16 @@ class Cards(Canvas):
         self.redraw()
 
     def _countdown(self) -> str:
-        if self._view.countdown is None:
+        view = self._view
+        if view.countdown is None:
             return ""
-        track = self._view.now.track
-        bars = max(self._view.countdown[1] - self._position, 0)
-        if bars > 1:
-            return f"plays in {counted(ceil(bars), 'bar')}"
-        return f"plays in {counted(max(1, ceil(bars * (track.beats if track else 4))), 'beat')}"
+        card_id, position = view.countdown
+        names = (f"{card.subject} {card.verb} " for card in view.cards if card.id == card_id)
+        name = "" if card_id == self._selected else next(names, "")
+        bars = position - self._position
+        beats = max(1, ceil(bars * (view.now.track.beats if view.now.track else 4)))
+        wait = counted(ceil(bars), "bar") if bars > 1 else counted(beats, "beat")
+        return f"{name}plays in {wait}"
 
     def draw(self, width: int, height: int) -> list[Row]:
         cards = [c for c in self._view.cards if not self._stage or c.id == self._selected]
@@ -151,9 +154,13 @@ class Cards(Canvas):
         shown = changes if len(changes) <= height else changes[: height - 1]
         rows = [summary_row(change, cycle(change.channel), width) for change in shown]
         if rest := changes[len(shown) :]:
-            names = (f"{change.channel} {'+' if change.after else '−'}" for change in rest)
-            rows.append(inked(f"and {'  '.join(names)}", "muted"))
+            rows.append(inked(f"and {', '.join(map(_fate, rest))}", "muted"))
         return rows
+
+
+def _fate(change: LineChange) -> str:
+    fate = "out" if change.after is None else "in" if change.before is None else "changes"
+    return f"{change.channel} {fate}"
 
 
 def _verb(card: Card) -> str:
