@@ -15,7 +15,7 @@ _HIDDEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _COMMENT_MARK = re.compile(r"\{-|-\}")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n|\Z")
+_BLANK_LINE = re.compile(r"\n\n|\Z")
 _UNFINISHED = re.compile(rf"(?:{SYMBOL}|[,`]|\b(?:do|let|in|of|where|then|else))\Z")
 _CONTINUES = re.compile(rf"{SYMBOL}|[`,)\]}}]|(?:in|then|else|where|of)\b")
 _DO = re.compile(r"do(?![\w'])\s*(\{)?")
@@ -34,7 +34,8 @@ class Block(NamedTuple):
 
 def split_blocks(text: str) -> list[Block]:
     """Every block that holds code. A blank line ends one, except between `:{` and `:}`."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff").replace("\xa0", " "))
+    text = "\n".join(line.rstrip() for line in lines)
     page = _Page(text)
     blocks = []
     for start, end in page.blocks():
@@ -113,7 +114,7 @@ class _Page:
         wrapped = False
         for start, end in self.lines(0, len(self.text)):
             mark = self.bare[start:end].strip()
-            blank = not self.text[start:end].strip()
+            blank = start == end
             if mark in (":{", ":}") or (blank and not wrapped and start not in self.commented):
                 if block:
                     yield block

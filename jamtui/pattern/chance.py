@@ -11,6 +11,7 @@ from jamtui.pattern.core import (
     doubted,
     pure,
     signal,
+    silence,
     span_of,
     stack,
     with_haps,
@@ -87,7 +88,12 @@ def each_cycle(source: Pattern) -> Pattern:
     return from_left(lambda _, value: value, pure(None), source)
 
 
+def picked_each_cycle(picks: Pattern, patterns: Sequence[Pattern]) -> Pattern:
+    return gamble(bind_clipped(each_cycle(picks), lambda pattern: pattern, patterns), patterns)
+
+
 def one_of(patterns: Sequence[Pattern], offset: Time = ZERO) -> Pattern:
     """A different one of the patterns each cycle."""
-    picks = each_cycle(noise(lambda r: patterns[int(r * len(patterns))], offset))
-    return gamble(bind_clipped(picks, lambda pattern: pattern, patterns), patterns)
+    if not patterns:
+        return silence()
+    return picked_each_cycle(noise(lambda r: patterns[int(r * len(patterns))], offset), patterns)

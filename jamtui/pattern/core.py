@@ -1,6 +1,6 @@
 """A pattern is a function from a span of time to events, with what is known of it beforehand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import floor, lcm
 from typing import Any
 
@@ -39,7 +39,7 @@ class Pattern:
         self.query = query
         # Like `query`, but free to leave out the tails of events that began earlier.
         self.onset_query = query
-        # Roughly the most events in a cycle.
+        # Roughly the events in an average cycle.
         self.density: float = 0.0
         # Whole cycles after which it repeats, chance aside.
         self.period = 1
@@ -88,6 +88,10 @@ class Pattern:
 
 def common_period(*periods: int) -> int:
     return min(lcm(*periods), NEVER)
+
+
+def mean_density(patterns: Sequence[Pattern]) -> float:
+    return sum(pattern.density for pattern in patterns) / max(len(patterns), 1)
 
 
 def overlap(begin: Time, end: Time, other_begin: Time, other_end: Time) -> tuple[Time, Time] | None:
@@ -189,7 +193,7 @@ def stack(patterns: Iterable[Pattern], exclusive: bool = False) -> Pattern:
 
         return query
 
-    density = None if exclusive else sum(layer.density for layer in layers)
+    density = mean_density(layers) if exclusive else sum(layer.density for layer in layers)
     pattern = Pattern(together([layer.query for layer in layers]), *layers, density=density)
     pattern.onset_query = together([layer.onset_query for layer in layers])
     return pattern.with_values_of(*layers)

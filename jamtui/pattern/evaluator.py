@@ -14,6 +14,7 @@ from jamtui.pattern.library import LIBRARY
 from jamtui.pattern.library.arithmetic import section
 from jamtui.pattern.library.haskell import enumerate_from
 from jamtui.pattern.library.registry import converter, curried
+from jamtui.pattern.library.sounds import sound
 from jamtui.pattern.limits import exact, spend
 from jamtui.pattern.mini_pattern import mini_pattern
 from jamtui.pattern.parser import parse
@@ -25,6 +26,7 @@ Typed = tuple[Type, Callable[[Values], Any]]
 
 _KINDS: dict[str, Kind] = {
     "String": "word",
+    "Controls": "word",
     "Note": "note",
     "Double": "number",
     "Int": "int",
@@ -227,10 +229,12 @@ class _Evaluator:
             )
             held = held.bound
         if held not in _KINDS:
-            message = f"{self.text(node)} needs a control before it, such as s or n"
+            message = f"{self.text(node)} cannot be read as the kind of value that is needed here"
             self.mismatch = Unsupported(message, node.start, self.source, [self.text(node)])
             return None
         try:
-            return mini_pattern(node.text, _KINDS[held])
+            pattern = mini_pattern(node.text, _KINDS[held])
         except PatternError as error:
             raise error.inside(self.source, node.start + 1) from None
+        # Where controls are wanted, a bare string names sounds.
+        return sound(pattern) if held == "Controls" else pattern

@@ -15,6 +15,7 @@ from jamtui.pattern.core import (
     by_cycle,
     doubted,
     fmap,
+    mean_density,
     overlap,
     span_of,
     with_haps,
@@ -51,7 +52,7 @@ def from_left(merge: Merge, left: Pattern, right: Pattern) -> Pattern:
             _meet(merge, hap, right.query(*span_of(hap)) if others is None else others, merged)
         return merged
 
-    pattern = Pattern(query, left, right)
+    pattern = Pattern(query, left, right, density=left.density)
     pattern.smooth, pattern.steady = left.smooth, left.steady
     return pattern
 
@@ -179,8 +180,7 @@ def bind_squeezed(
                 haps += [(*h[:4], merge(hap[4], h[4]), h[5]) for h in _clipped(hap, found)]
         return haps
 
-    densest = max((pattern.density for pattern in known), default=1)
-    return Pattern(query, outer, *known, density=outer.density * densest)
+    return Pattern(query, outer, *known, density=outer.density * mean_density(known))
 
 
 def _clipped(outer: Hap, haps: list[Hap]) -> list[Hap]:
@@ -194,7 +194,13 @@ def _clipped(outer: Hap, haps: list[Hap]) -> list[Hap]:
 
 
 def _joined(query: Callable[..., list[Hap]], outer: Pattern, known: Sequence[Pattern]) -> Pattern:
-    pattern = Pattern(query, outer, *known, period=None if known else NEVER)
+    pattern = Pattern(
+        query,
+        outer,
+        *known,
+        density=mean_density(known) or outer.density,
+        period=None if known else NEVER,
+    )
     pattern.smooth = bool(known) and all(variant.smooth for variant in known)
     return pattern.with_values_of(*known) if known else pattern.unsteady()
 

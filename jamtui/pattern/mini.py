@@ -72,7 +72,7 @@ def _closed(node: MiniNode) -> str:
 
 def _operand(node: MiniNode, *bare: type) -> str:
     """A step that a sign can follow. Of modified steps, only the `bare` kinds need no brackets."""
-    if isinstance(node, tree.Modified | tree.Range) and not isinstance(node, bare):
+    if isinstance(node, tree.Modified | tree.Range | tree.Variable) and not isinstance(node, bare):
         return f"[{_step(node)}]"
     return _closed(node)
 
@@ -87,7 +87,7 @@ def _step(node: MiniNode) -> str:
         case Word():
             return _word(node.text)
         case tree.Variable():
-            return f"[^{node.name}]"
+            return f"^{node.name}"
         case tree.Sequence():
             return f"[{print_mini(node)}]"
         case tree.Stack():
@@ -103,9 +103,9 @@ def _step(node: MiniNode) -> str:
         case tree.Range():
             return f"{_operand(node.first)} .. {_operand(node.last)}"
         case tree.Fast():
-            return f"{_operand(node.inner)}*{_closed(node.factor)}"
+            return f"{_operand(node.inner)}*{_operand(node.factor)}"
         case tree.Slow():
-            return f"{_operand(node.inner)}/{_closed(node.factor)}"
+            return f"{_operand(node.inner)}/{_operand(node.factor)}"
         case tree.Euclid():
             numbers = _joined((node.hits, node.steps, node.rotation), ",")
             return f"{_operand(node.inner, *signed[:2])}({numbers})"

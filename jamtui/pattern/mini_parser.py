@@ -188,6 +188,12 @@ class MiniParser:
             return tree.Chord(inner.start, names[-1].end, inner, names[0], tuple(names[1:]))
         speed = tree.Fast if self.sign() == "*" else tree.Slow
         factor = self.required("time")
+        # A sign after a bracketed factor belongs to the factor: a*<1 2>/2 is a*[<1 2>/2].
+        if not isinstance(factor, tree.Word):
+            self.skip_spaces()
+            if self.next in ("*", "/"):
+                self.deeper()
+                factor = self.modified(factor)
         return speed(inner.start, factor.end, inner, factor)
 
     def required(self, kind: Kind) -> MiniNode:

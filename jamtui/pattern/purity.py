@@ -9,7 +9,7 @@ from jamtui.pattern.parser import children, parse
 from jamtui.pattern.tokens import Token, scan
 
 # GHCi acts on a line that starts with a colon before any Haskell is read, even inside a comment.
-_COMMAND = re.compile(r"^\s*+:", re.MULTILINE)
+_COMMAND = re.compile(r"^[^\S\n]*+:", re.MULTILINE)
 _PLAIN_SPACE = re.compile(r"[ \t\n]")
 # A parameter must not borrow the name of an action that a stray line break could set free.
 _PARAMETER = re.compile(r"[a-z_][a-z]{0,2}[0-9']?")

@@ -15,6 +15,7 @@ from jamtui.pattern.core import (
     Time,
     by_cycle,
     common_period,
+    mean_density,
     pure,
     silence,
     stack,
@@ -97,7 +98,8 @@ def cat(patterns: Sequence[Pattern]) -> Pattern:
         return shifted(patterns[index].query(begin - skipped, end - skipped), skipped)
 
     period = len(patterns) * common_period(*{pattern.period for pattern in patterns})
-    return Pattern(by_cycle(within), *patterns, period=period).with_values_of(*patterns)
+    pattern = Pattern(by_cycle(within), *patterns, density=mean_density(patterns), period=period)
+    return pattern.with_values_of(*patterns)
 
 
 def fastcat(patterns: Sequence[Pattern]) -> Pattern:
@@ -187,12 +189,18 @@ def zoom(span: tuple[Time, Time], source: Pattern) -> Pattern:
 
 
 def switch(
-    test: Callable[[Time], bool], chosen: Pattern, otherwise: Pattern, period: int
+    test: Callable[[Time], bool],
+    chosen: Pattern,
+    otherwise: Pattern,
+    period: int,
+    share: float = 0.5,
 ) -> Pattern:
-    """One of two patterns, by the time at which each cycle's query begins."""
+    """One of two patterns, by when each cycle's query begins; `chosen` plays that `share`."""
     query = by_cycle(lambda b, e, _: (chosen if test(b) else otherwise).query(b, e))
     period = common_period(period, chosen.period, otherwise.period)
-    return Pattern(query, chosen, otherwise, period=period).with_values_of(chosen, otherwise)
+    density = share * chosen.density + (1 - share) * otherwise.density
+    pattern = Pattern(query, chosen, otherwise, density=density, period=period)
+    return pattern.with_values_of(chosen, otherwise)
 
 
 def euclidean(hits: int, count: int) -> list[bool]:

@@ -26,7 +26,7 @@ from jamtui.pattern.library.arithmetic import Comparison
 from jamtui.pattern.library.registry import CHANGE, EFFECT, define
 from jamtui.pattern.library.time import inside
 from jamtui.pattern.limits import steps
-from jamtui.pattern.timing import cat, fastcat, late, switch
+from jamtui.pattern.timing import cat, compress, fastcat, late, switch, zoom
 
 _CHANGED = f"({CHANGE}) -> {CHANGE}"
 
@@ -35,7 +35,8 @@ _CHANGED = f"({CHANGE}) -> {CHANGE}"
 def _every(count: int, change: Transform, source: Pattern, offset: int = 0) -> Pattern:
     if not count:
         return source
-    return switch(lambda time: floor(time) % count == offset, change(source), source, abs(count))
+    period = abs(count)
+    return switch(lambda t: floor(t) % count == offset, change(source), source, period, 1 / period)
 
 
 @define("every'", f"P Int -> P Int -> {_CHANGED}")
@@ -51,7 +52,8 @@ def _fold_every(counts: list[int], change: Transform, source: Pattern) -> Patter
 @define("whenmod", f"P Time -> P Time -> {_CHANGED}", patterned=2)
 def _whenmod(length: Time, start: Time, change: Transform, source: Pattern) -> Pattern:
     period = abs(length.numerator) or 1
-    return switch(lambda time: time % length >= start, change(source), source, period).unsteady()
+    share = float(min(max(1 - start / length, 0), 1))
+    return switch(lambda t: t % length >= start, change(source), source, period, share).unsteady()
 
 
 @define("ifp", f"(Int -> Bool) -> ({CHANGE}) -> {_CHANGED}")
@@ -108,6 +110,11 @@ def _within(span: tuple[Time, Time], change: Transform, source: Pattern) -> Patt
     return stack(layers, exclusive=True)
 
 
+@define("within'", f"(Time, Time) -> {_CHANGED}")
+def _within_zoomed(span: tuple[Time, Time], change: Transform, source: Pattern) -> Pattern:
+    return _within(span, lambda whole: compress(span, change(zoom(span, whole))), source)
+
+
 @define("chunk", f"P Int -> {_CHANGED}", patterned=1)
 def _chunk(count: int, change: Transform, source: Pattern) -> Pattern:
     changed = change(source)
@@ -152,6 +159,11 @@ def _unfix(change: Transform, wanted: Pattern, source: Pattern) -> Pattern:
 @define("select", "P Double -> [P a] -> P a", patterned=1)
 def _select(position: float, patterns: list[Pattern]) -> Pattern:
     return patterns[floor(max(0, min(1, position)) * (len(patterns) - 1))]
+
+
+@define("selectF", f"P Double -> [{CHANGE}] -> {CHANGE}", patterned=1)
+def _select_change(position: float, changes: list[Transform], source: Pattern) -> Pattern:
+    return changes[floor(max(0, min(0.999999, position)) * len(changes))](source)
 
 
 @define("pickF", f"P Int -> [{CHANGE}] -> {CHANGE}", patterned=1)

@@ -5,11 +5,11 @@ from functools import partial
 from jamtui.pattern.core import Pattern, Time, Transform, fmap, pure, shared, stack
 from jamtui.pattern.fraction import Fraction
 from jamtui.pattern.joins import bind, from_both, from_left, varied
-from jamtui.pattern.library.arithmetic import add, multiply
+from jamtui.pattern.library.arithmetic import add, multiply, override
 from jamtui.pattern.library.registry import CHANGE, EFFECT, define
 from jamtui.pattern.library.sounds import control, setting
 from jamtui.pattern.limits import check_events, steps
-from jamtui.pattern.timing import late
+from jamtui.pattern.timing import fast, late, slow
 
 _CHANGED = f"({CHANGE}) -> {CHANGE}"
 
@@ -51,6 +51,22 @@ def _jux(change: Transform, source: Pattern) -> Pattern:
 @define("juxcut", f"({EFFECT}) -> {EFFECT}")
 def _jux_cut(change: Transform, source: Pattern) -> Pattern:
     return stack([setting(source, pan=0.0, cut=-1), change(setting(source, pan=1.0, cut=-2))])
+
+
+@define("jux'", f"[{EFFECT}] -> {EFFECT}")
+def _jux_all(changes: list[Transform], source: Pattern) -> Pattern:
+    return stack(setting(f(source), add, pan=i / len(changes)) for i, f in enumerate(changes))
+
+
+@define("weaveWith weave'", f"Time -> P a -> [{CHANGE}] -> P a")
+def _weave_with(length: Time, thread: Pattern, changes: list[Transform]) -> Pattern:
+    strands = [fast(length, change(slow(length, thread))) for change in changes]
+    return slow(length, stack(late(Fraction(-i, len(strands)), s) for i, s in enumerate(strands)))
+
+
+@define("weave", "Time -> C -> [C] -> C")
+def _weave(length: Time, thread: Pattern, patterns: list[Pattern]) -> Pattern:
+    return _weave_with(length, thread, [partial(from_left, override, p) for p in patterns])
 
 
 def copies(count: int, source: Pattern) -> range:

@@ -1,12 +1,22 @@
 """Functions of chance."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import partial
 from itertools import accumulate
 from math import floor
 from typing import Any
 
-from jamtui.pattern.chance import each_cycle, gamble, noise, random_at, randoms_at, thinned
+from jamtui.pattern.chance import (
+    each_cycle,
+    gamble,
+    noise,
+    one_of,
+    picked_each_cycle,
+    random_at,
+    randoms_at,
+    thinned,
+)
 from jamtui.pattern.core import (
     Hap,
     Pattern,
@@ -21,7 +31,7 @@ from jamtui.pattern.core import (
     stack,
 )
 from jamtui.pattern.fraction import Fraction
-from jamtui.pattern.joins import bind, bind_clipped, varied
+from jamtui.pattern.joins import bind, varied
 from jamtui.pattern.library.registry import CHANGE, Convert, define
 from jamtui.pattern.library.rhythm import segment
 from jamtui.pattern.library.time import early, repeat_cycles, slices
@@ -94,14 +104,19 @@ def _choose_each_cycle(items: list[Any]) -> Pattern:
 def _random_cat(patterns: list[Pattern]) -> Pattern:
     in_turn = cat(patterns)
     turns = [early(Fraction(index), in_turn) for index in range(len(patterns))]
-    return gamble(bind_clipped(each_cycle(_choose(turns)), lambda turn: turn, turns), turns)
+    return one_of(turns)
 
 
 @define("wrandcat", "[(P a, Double)] -> P a")
 def _random_cat_weighted(pairs: list[tuple[Pattern, float]]) -> Pattern:
-    patterns = [pattern for pattern, _ in pairs]
-    picks = each_cycle(_choose_weighted(pairs))
-    return gamble(bind_clipped(picks, lambda pattern: pattern, patterns), patterns)
+    return picked_each_cycle(_choose_weighted(pairs), [pattern for pattern, _ in pairs])
+
+
+@define("spreadChoose spreadr", "(a -> b -> P c) -> [a] -> b -> P c")
+def _spread_by_chance(
+    function: Callable[[Any], Transform], items: list[Any], source: Any
+) -> Pattern:
+    return one_of([function(item)(source) for item in items])
 
 
 @define("sometimesBy", f"P Double -> {_CHANGED}")

@@ -56,6 +56,12 @@ def _striate(count: int, source: Pattern) -> Pattern:
     return fastcat([fmap(partial(_piece, i, count), source) for i in copies(count, source)])
 
 
+@define("smash", f"P Int -> [P Time] -> {EFFECT}", patterned=1)
+def _smash(count: int, lengths: list[Pattern], source: Pattern) -> Pattern:
+    grains = _striate(count, source)
+    return cat([varied(lambda length: slow(length, grains), [each]) for each in lengths])
+
+
 @define("striateBy striate'", f"P Int -> P Double -> {EFFECT}", patterned=2)
 def _striate_by(count: int, length: float, source: Pattern) -> Pattern:
     starts = [(1 - length) / count * index for index in copies(count, source)]

@@ -44,6 +44,9 @@ for _name, (_sent, _kind) in CONTROLS.items():
 for _name, _type in {"pF": "Double", "pN": "Note", "pI": "Int", "pS": "String"}.items():
     define(_name, f"String -> P {_type} -> C")(control)
 
-define("s sound", "P String -> C")(partial(fmap, _sound))
+sound = define("s sound", "P String -> C")(partial(fmap, _sound))
+# Tidal reads these from a controller, and gives the default until one is heard from.
+for _name, _type in {"cF": "Double", "cN": "Note", "cI": "Int", "cS": "String"}.items():
+    define(_name, f"{_type} -> String -> P {_type}")(lambda default, _: pure(default))
 define("midinote", "P Note -> C")(partial(fmap, lambda number: {"note": number - 60}))
 define("samples", "P String -> P Int -> P String")(partial(from_both, "{}:{}".format))

@@ -1,6 +1,7 @@
 """Functions that speed, shift, cut and reorder time."""
 
 from collections.abc import Callable
+from functools import partial
 from math import floor
 from typing import Any
 
@@ -109,7 +110,8 @@ def _play_for(opens: Time, closes: Time, source: Pattern) -> Pattern:
 
 @define("seqP", "[(Time, Time, P a)] -> P a")
 def _sequence(parts: list[tuple[Time, Time, Pattern]]) -> Pattern:
-    return stack(_play_for(b, e, late(Fraction(floor(b)), part)) for b, e, part in parts)
+    turns = (_play_for(b, e, late(Fraction(floor(b)), part)) for b, e, part in parts)
+    return stack(turns, exclusive=True)
 
 
 @define("seqPLoop", "[(Time, Time, P a)] -> P a")
@@ -136,6 +138,32 @@ def _fast_spread(
     function: Callable[[Any], Transform], items: list[Any], source: Pattern
 ) -> Pattern:
     return fast(Fraction(len(items)), _spread(function, items, source))
+
+
+define("spreadf", "[a -> P b] -> a -> P b")(partial(_spread, lambda change: change))
+
+
+@define("soak", f"Int -> ({CHANGE}) -> {CHANGE}")
+def _soak(depth: int, change: Transform, source: Pattern) -> Pattern:
+    return _snowball(depth, lambda _: lambda changed: changed, change, source)
+
+
+@define("snowball", f"Int -> (P a -> {CHANGE}) -> ({CHANGE}) -> {CHANGE}")
+def _snowball(
+    depth: int, gather: Callable[[Pattern], Transform], change: Transform, source: Pattern
+) -> Pattern:
+    stages = [source]
+    for _ in steps(depth - 1):
+        source = change(source)
+        stages.append(gather(stages[-1])(source))
+    return cat(stages[: max(depth, 0)])
+
+
+@define("inhabit", "[(String, P a)] -> P String -> P a")
+def _inhabit(named: list[tuple[str, Pattern]], names: Pattern) -> Pattern:
+    patterns, rest = dict(reversed(named)), silence()
+    known = list(patterns.values())
+    return bind_squeezed(names, lambda name: patterns.get(name, rest), known, lambda _, v: v)
 
 
 def slices(count: int, source: Pattern) -> list[Pattern]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from jamtui.pattern.core import NEVER, Pattern, Time, fmap, signal
+from jamtui.pattern.core import NEVER, Hap, Pattern, Time, fmap, signal, span_of
 from jamtui.pattern.library.registry import Convert, define
 from jamtui.pattern.timing import fastcat
 
@@ -62,3 +62,19 @@ for _name, _shape in _ONCE.items():
     define(_name, "P Double")(partial(signal, _shape, NEVER))
 define("tri", "P x", makes="x")(partial(_triangle, ""))
 define("tri2", "P x", makes="x")(partial(_triangle, "2"))
+
+
+@define("smooth", "P x -> P x")
+def _smooth(source: Pattern) -> Pattern:
+    """Slides from each value to the next."""
+
+    def query(begin: Time, end: Time) -> list[Hap]:
+        middle = (begin + end) / 2
+        for hap in source.query(middle, middle)[:1]:
+            (opens, closes), value = span_of(hap), hap[4]
+            for following in source.query(closes, closes)[:1] if opens < closes else []:
+                value += (following[4] - value) * ((middle - opens) / (closes - opens))
+            return [(begin, end, begin, end, value, hap[5])]
+        return []
+
+    return Pattern(query, source).unsteady()
