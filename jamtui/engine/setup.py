@@ -20,5 +20,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     """End after this many tracks."""
     moves: int | None = None
     """End after this many moves."""
+    trust: bool = False
+    """Consent, given ahead, to code from the set, style or plan that is not known to be pure."""
     remember: bool = True
     """Read and write the memory that is kept between sets."""

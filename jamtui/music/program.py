@@ -38,6 +38,10 @@ class Track(Struct, frozen=True, kw_only=True):
         return 4 * self.beats / int(self.meter.partition("/")[2])
 
     @property
+    def cps(self) -> float:
+        return self.bpm / 60 / self.quarters
+
+    @property
     def harmony_bars(self) -> int:
         return max(1, round(sum(chord.beats for chord in self.chords) / self.beats))
 
@@ -55,6 +59,15 @@ class Track(Struct, frozen=True, kw_only=True):
         return bar + (self.bar - bar) % self.phrase
 
 
+class Fade(Struct, frozen=True):
+    bar: int
+    bars: int
+
+    @property
+    def end(self) -> int:
+        return self.bar + self.bars
+
+
 class Line(Struct, frozen=True, omit_defaults=True):
     code: str
     """The Tidal expression, without its `d1 $`."""
@@ -67,16 +80,14 @@ class Line(Struct, frozen=True, omit_defaults=True):
     """The mixer's trim in dB; None leaves the line's gain alone."""
     origin: int | None = None
     """The bar that it counts as its cycle 0; None keeps Tidal's own count."""
-    fades_in: int | None = None
-    """The bar on which it began to fade in."""
+    fade_in: Fade | None = None
 
 
 class Leaving(Struct, frozen=True):
-    """A removed line, heard while it fades."""
+    """A removed or replaced line, heard while it fades."""
 
     line: Line
-    bar: int
-    bars: int
+    fade: Fade
 
 
 class Desk(Struct, frozen=True, omit_defaults=True):
@@ -87,6 +98,9 @@ class Desk(Struct, frozen=True, omit_defaults=True):
     locked: tuple[str, ...] = ()
     director: bool = True
     hold: bool = False
+
+    def passes(self, channel: str) -> bool:
+        return channel not in self.muted and (not self.solo or channel in self.solo)
 
 
 class Past(Struct, frozen=True):
@@ -131,10 +145,8 @@ class Scene(Struct, frozen=True, omit_defaults=True):
         return self.section.phase if self.section else "groove"
 
     def is_heard(self, channel: str) -> bool:
-        line, desk = self.lines.get(channel), self.desk
-        if line is None or line.muted or channel in desk.muted:
-            return False
-        return not desk.solo or channel in desk.solo
+        line = self.lines.get(channel)
+        return line is not None and not line.muted and self.desk.passes(channel)
 
     def heard(self) -> dict[str, Line]:
         return {channel: line for channel, line in self.lines.items() if self.is_heard(channel)}

@@ -41,6 +41,8 @@ QUALITIES = {
     "6": (0, 4, 7, 9),
     "m6": (0, 3, 7, 9),
 }
+MAX_CHORDS = 16
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii")
 _QUALITY_OF = {intervals: name for name, intervals in QUALITIES.items()}
 
 
@@ -88,6 +90,20 @@ def parse_key(text: str) -> Key:
     raise JamError(
         f"`{one_line(text, 40)}` is not a key; write one like `A minor`, in {', '.join(MODES)}"
     )
+
+
+def parse_progression(text: str) -> tuple[int, ...]:
+    """Root degrees from `0 5 2 6` or `i VI III VII`."""
+    names = {
+        name: degree for degree, numeral in enumerate(_NUMERALS) for name in (numeral, str(degree))
+    }
+    chords = text.lower().replace(",", " ").split()
+    if not 1 <= len(chords) <= MAX_CHORDS or not names.keys() >= set(chords):
+        raise JamError(
+            f"`{one_line(text, 40)}` is not a progression; write up to {MAX_CHORDS} roots, "
+            "like `0 5 2 6` or `i VI III VII`"
+        )
+    return tuple(names[chord] for chord in chords)
 
 
 class Chord(Struct, frozen=True):

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from jamtui.music.program import Leaving, Past, Progress, Scene
+from jamtui.music.patch import patched
+from jamtui.music.program import Past, Progress, Scene
 from jamtui.sets.records import (
     AnyChange,
     CardPlayed,
     Hushed,
     Moved,
-    Patch,
     PhaseStarted,
     Restored,
     TrackStarted,
@@ -48,38 +48,6 @@ def land(scene: Scene, change: AnyChange) -> Scene:
             resting = {channel: replace(line, muted=True) for channel, line in scene.lines.items()}
             return replace(scene, lines=resting, leaving={}, hushed=playing or scene.hushed)
     return replace(scene, progress=progress)
-
-
-def patched(scene: Scene, patch: Patch, bar: int) -> Scene:
-    lines = dict(scene.lines)
-    leaving = {
-        channel: gone
-        for channel, gone in scene.leaving.items()
-        if gone.bar + gone.bars > bar and channel not in patch.lines and patch.track is None
-    }
-    desk = patch.desk or scene.desk
-    for channel, line in patch.lines.items():
-        if line is not None:
-            lines[channel] = line
-        elif channel in lines:
-            if patch.fade and scene.is_heard(channel):
-                leaving[channel] = Leaving(lines[channel], bar, patch.fade)
-            del lines[channel]
-            # A switch left behind would silence the channel's next line, or every other one.
-            desk = replace(
-                desk,
-                muted=tuple(other for other in desk.muted if other != channel),
-                solo=tuple(other for other in desk.solo if other != channel),
-            )
-    return Scene(
-        track=patch.track or scene.track,
-        plan=patch.plan or scene.plan,
-        lines=lines,
-        leaving=leaving,
-        desk=desk,
-        progress=patch.progress or scene.progress,
-        hushed=() if patch.lines else scene.hushed,
-    )
 
 
 def channels_of(change: AnyChange) -> tuple[str, ...]:

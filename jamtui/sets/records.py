@@ -5,8 +5,9 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from jamtui.music.moves import Move, Op, Source, Value
+from jamtui.music.patch import Patch
 from jamtui.music.plan import Phase, Plan
-from jamtui.music.program import Desk, Line, Progress, Scene, Track
+from jamtui.music.program import Scene, Track
 from jamtui.music.theory import Chord
 
 FORMAT = 1
@@ -67,18 +68,6 @@ class PhaseStarted(Change, frozen=True, kw_only=True, tag="phase"):
     phase: Phase
     reason: str
     section: int = 0
-
-
-class Patch(Struct, frozen=True, omit_defaults=True):
-    """The parts of a scene that a change replaces."""
-
-    lines: dict[str, Line | None] = {}
-    track: Track | None = None
-    plan: Plan | None = None
-    desk: Desk | None = None
-    progress: Progress | None = None
-    fade: int = 0
-    """Bars over which the lines that it removes die away."""
 
 
 class Moved(Change, frozen=True, kw_only=True, tag="move"):

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from jamtui.music.patch import Patch, reverse
 from jamtui.music.program import Scene
-from jamtui.sets.records import AnyChange, CardPlayed, Hushed, Moved, Patch, Restored, TrackStarted
+from jamtui.sets.records import AnyChange, CardPlayed, Hushed, Moved, Restored, TrackStarted
 
 UNDO_DEPTH = 200
 
@@ -29,7 +30,7 @@ class UndoHistory:
         """Remember what a change is about to replace."""
         words = change.words if isinstance(change, CardPlayed | Restored) else _words(change)
         why = change.why if isinstance(change, Restored) else None
-        if why in _NOT_STEPS:
+        if why in _NOT_STEPS or (isinstance(change, Moved) and change.patch.desk):
             return
         if why == "undo":
             if self.done:
@@ -48,17 +49,6 @@ class UndoHistory:
     def forget(self, card: int) -> None:
         kept = (step for step in self.done if step.card != card)
         self.done = deque(kept, maxlen=UNDO_DEPTH)
-
-
-def reverse(patch: Patch, scene: Scene) -> Patch:
-    """The patch that would bring back what this one replaces in a scene."""
-    return Patch(
-        lines={channel: scene.lines.get(channel) for channel in patch.lines},
-        track=patch.track and scene.track,
-        plan=patch.plan and scene.plan,
-        desk=patch.desk and scene.desk,
-        progress=patch.progress and scene.progress,
-    )
 
 
 def _words(change: AnyChange) -> str:
@@ -83,5 +73,4 @@ def _merged(first: Patch, later: Patch) -> Patch:
         lines=later.lines | first.lines,
         track=first.track or later.track,
         plan=first.plan or later.plan,
-        desk=first.desk or later.desk,
     )

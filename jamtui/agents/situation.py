@@ -1,0 +1,44 @@
+"""What an agent is told when it is asked for a move."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from jamtui.music.idea import Idea
+from jamtui.music.moves import Move
+from jamtui.music.program import Line, Scene
+from jamtui.music.refusal import Refusal
+from jamtui.music.style import Style
+from jamtui.music.validator import Preview, validate
+
+
+@dataclass(frozen=True)
+class Situation:
+    scene: Scene
+    """What will sound once the queue has landed. Channels that jamtui may not write are locked."""
+    style: Style
+    bar: int
+    """Where a move would land."""
+    rejected: Collection[Move] = ()
+    tempo_is_free: bool = True
+
+    def check(self, idea: Idea) -> Preview:
+        """Raises Refusal."""
+        if not self.tempo_is_free and any(move.op == "tempo" for move in idea.moves):
+            raise Refusal("the tempo is fixed; leave it as it is")
+        return validate(idea, self.scene, self.style, self.bar, self.rejected)
+
+    def legal(self, idea: Idea) -> Preview | None:
+        try:
+            return self.check(idea)
+        except Refusal:
+            return None
+
+    def open_lines(self) -> dict[str, Line]:
+        """The lines that are heard and not locked."""
+        locked = self.scene.desk.locked
+        return {
+            channel: line for channel, line in self.scene.heard().items() if channel not in locked
+        }
+
+    def is_free(self, channel: str) -> bool:
+        return channel not in self.scene.lines and channel not in self.scene.desk.locked

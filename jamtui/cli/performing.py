@@ -1,0 +1,47 @@
+"""Runs the engine with its clients, for `play` and for taking over from a replay."""
+
+import signal
+import sys
+from contextlib import closing
+from pathlib import Path
+from queue import SimpleQueue
+
+from jamtui.engine.client import EngineClient
+from jamtui.engine.events import AnyEvent, Ended, Event, View
+from jamtui.engine.setup import Setup
+from jamtui.errors import JamError, UsageError
+from jamtui.text import one_line
+
+
+def perform(setup: Setup, *, file: Path | None = None, headless: bool = False) -> int:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    if not headless:
+        from jamtui.ui.live import check_screen_settings, run_live
+
+        check_screen_settings(setup.settings)
+    with closing(EngineClient(setup)) as client:
+        if headless:
+            _print_log(client)
+        else:
+            run_live(client, file=file, attach=None)
+    if client.ended and client.ended.error:
+        raise (UsageError if client.ended.exit_code == 2 else JamError)(client.ended.error)
+    print(f"The set is in {setup.journal}")
+    return 0
+
+
+def _print_log(client: EngineClient) -> None:
+    from jamtui.sets.story import tell
+
+    events: SimpleQueue[AnyEvent] = SimpleQueue()
+    client.subscribe(events.put)
+    rig = None
+    while not isinstance(event := events.get(), Ended):
+        if isinstance(event, View):
+            if event.awaiting_consent:
+                code = one_line(event.awaiting_consent[0], 200)
+                raise JamError(f"this needs your consent, by --trust or on the screen: {code}")
+            if event.player and rig != (rig := f"{event.player} → {event.dirt}"):
+                print(f"{'':>5} {'Sound':<10}{rig}", flush=True)
+        elif not isinstance(event, Event) and (entry := tell(event)):
+            print(f"{entry.bar:>5} {entry.who:<10}{entry.text}", flush=True)

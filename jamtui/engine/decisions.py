@@ -1,0 +1,187 @@
+"""What becomes of a card: accepted, edited, rejected or tried; retimed or cancelled later."""
+
+from itertools import count
+
+from msgspec.structs import replace
+
+from jamtui.engine.booking import lead_in, role_on, waits_for_a_phrase
+from jamtui.engine.sender import Trial
+from jamtui.engine.session import Session
+from jamtui.engine.table import Offer, Table
+from jamtui.errors import JamError
+from jamtui.music.idea import Idea
+from jamtui.music.patch import Patch
+from jamtui.music.validator import Preview, Step
+from jamtui.sets import records as r
+from jamtui.sets.landing import channels_of
+
+TRIAL_BARS = 4
+
+
+class Decisions:
+    def __init__(self, session: Session, table: Table) -> None:
+        self._session, self._table = session, table
+        self._ledger, self._fold = session.ledger, session.fold
+        self.blind = session.settings.screen.blind
+        self._queued: dict[int, tuple[Idea, int, r.Decision, dict[str, str]]] = {}
+
+    def offer(self, card: int) -> Offer:
+        offer = self._table.find(card)
+        if offer is None:
+            raise JamError("that card is no longer on offer, so nothing was played")
+        return offer
+
+    def accept(
+        self, offer: Offer, decision: r.Decision, edits: dict[str, str] | None = None
+    ) -> None:
+        idea = offer.idea
+        if not self._session.transport.running and offer.preview.after.track:
+            self._session.start(offer.preview.after.track.cps)
+        bar = self._session.booking.landing(idea, offer.preview.bar if decision == "auto" else 0)
+        candidates = tuple(
+            r.Candidate(
+                o.id, o.idea.source, o.idea.words, o.idea.moves, o.odds or 0, o.odds is not None
+            )
+            for o in self._table.live()
+        )
+        offered = r.Offered(
+            candidates=candidates, chosen=offer.id, decision=decision, blind=self.blind
+        )
+        self.play(idea, offer.id, bar, decision, edits or {}, offered)
+        self._table.clear()
+
+    def play(
+        self,
+        idea: Idea,
+        card: int,
+        bar: int,
+        decision: r.Decision = "accepted",
+        edits: dict[str, str] | None = None,
+        *preceding: r.AnyRecord,
+    ) -> None:
+        preview = self._session.situation(bar, idea.plan).check(idea)
+        for channel, code in (edits or {}).items():
+            preview = _edited(preview, channel, code)
+        self._ledger.write(*preceding, *self._session.booking.records(preview, card, decision))
+        waiting = {change.card for change in self._fold.queue}
+        self._queued = {c: booked for c, booked in self._queued.items() if c in waiting}
+        self._queued[card] = (idea, bar, decision, edits or {})
+
+    def reject(self, offer: Offer) -> None:
+        ids, preview = count(self._fold.last_move + 1), offer.preview
+        self._ledger.write(
+            *(
+                r.Rejected(
+                    id=next(ids),
+                    card=offer.id,
+                    bar=preview.bar + move.after,
+                    op=move.op,
+                    role=role_on(move.channel, preview.before),
+                    channel=move.channel,
+                    name=move.name,
+                    value=move.value,
+                    source=offer.idea.source,
+                    reason=move.reason,
+                    by="human",
+                    why=f"turned down: {offer.idea.words}",
+                )
+                for move in offer.idea.moves
+            )
+        )
+        self._table.reject(offer)
+        trial = self._session.sender.trial
+        if trial and trial.card == offer.id:
+            self._end_trial(trial)
+
+    def try_out(self, offer: Offer) -> None:
+        """Hear a card's lines for a few bars; asked again, stop."""
+        sender, after = self._session.sender, offer.preview.after
+        if sender.trial and sender.trial.card == offer.id:
+            self._end_trial(sender.trial)
+            return
+        channels = [c for step in offer.preview.steps for c in step.patch.lines]
+        if offer.idea.plan or not channels or not self._session.transport.running:
+            raise JamError("only a change to the lines of a playing track can be tried")
+        lines = {c: (line := after.lines.get(c)) and replace(line, fade_in=None) for c in channels}
+        start = self._session.booking.free_from(channels)
+        sender.trial = Trial(offer.id, start, start + TRIAL_BARS, Patch(lines))
+        self._ledger.note("You", f"trying from bar {start}: {offer.idea.words}")
+
+    def cancel(self, card: int) -> None:
+        """Later cards that were built on it go too."""
+        cards = [card, *self._built_on(self._movable(card))]
+        words = {c: self.words_of(c) for c in cards}
+        self._ledger.write(*(r.Cancelled(card=c, why="cancelled", words=words[c]) for c in cards))
+
+    def retime(self, card: int, steps: int) -> None:
+        if self._built_on(self._movable(card)):
+            raise JamError("a later move builds on that one; cancel the later one first")
+        if card not in self._queued:
+            raise JamError("only a card can be retimed; cancel this, and do it again")
+        idea, old, decision, edits = self._queued[card]
+        self._ledger.write(r.Cancelled(card=card, why="retimed", words=idea.words))
+        track, soonest = self._fold.next.track, self._session.booking.soonest(idea)
+        bar = old + steps
+        if track and waits_for_a_phrase(idea):
+            phrase = track.next_phrase(old + 1 if steps > 0 else old - track.phrase)
+            bar = phrase if phrase >= soonest else bar
+        self.play(idea, card, max(bar, soonest), decision, edits)
+
+    def words_of(self, card: int) -> str:
+        for change in self._fold.queue:
+            if change.card == card and isinstance(change, r.CardPlayed | r.Restored):
+                return change.words
+            if change.card == card and isinstance(change, r.Moved):
+                return change.reason
+        return ""
+
+    def is_movable(self, card: int) -> bool:
+        """No part of it has been computed yet."""
+        changes = [change for change in self._fold.queue if change.card == card]
+        if not changes or (
+            isinstance(changes[0], r.Restored) and changes[0].why in ("undo", "redo")
+        ):
+            return False
+        start = changes[0].position
+        if booked := self._queued.get(card):
+            start = booked[1] - lead_in(booked[0])
+        return start > self._session.transport.horizon
+
+    def _movable(self, card: int) -> int:
+        if not self.is_movable(card):
+            raise JamError("it is too late to move that; undo takes it back")
+        return card
+
+    def _built_on(self, card: int) -> list[int]:
+        channels: set[str] = set()
+        later: dict[int, None] = {}
+        whole = seen = False
+        for change in self._fold.queue:
+            touched = set(channels_of(change))
+            builds = seen and (whole or touched & channels or change.card in later)
+            if change.card == card or builds:
+                seen, channels = True, channels | touched
+                whole |= isinstance(change, r.TrackStarted | r.PhaseStarted) or (
+                    isinstance(change, r.Moved | r.Restored) and change.patch.track is not None
+                )
+                later[change.card] = None
+        return [other for other in later if other != card]
+
+    def _end_trial(self, trial: Trial) -> None:
+        end = min(trial.end, max(trial.start, self._session.transport.earliest))
+        self._session.sender.trial = trial._replace(end=end)
+
+
+def _edited(preview: Preview, channel: str, code: str) -> Preview:
+    """The card with the performer's code as its last word on a channel, whose owner stays."""
+    steps = list(preview.steps)
+    for index in reversed(range(len(steps))):
+        move, patch = steps[index]
+        if channel in patch.lines:
+            line = patch.lines[channel] or preview.before.lines[channel]
+            lines = patch.lines | {channel: replace(line, code=code, muted=False)}
+            if patch.lines[channel] is None or line.muted:
+                move = replace(move, op="write", name="", value=code)
+            steps[index] = Step(move, replace(patch, lines=lines, fade=0))
+            return preview._replace(steps=tuple(steps))
+    raise JamError(f"this card does not change {channel}; write on that line instead")

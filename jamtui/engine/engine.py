@@ -1,0 +1,330 @@
+"""The live loop. It has no thread and no timer: whoever runs it calls `tick` and `handle`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from jamtui.agents.crew import Crew
+from jamtui.engine import commands as c
+from jamtui.engine import consent
+from jamtui.engine.autopilot import Autopilot
+from jamtui.engine.controls import Controls
+from jamtui.engine.decisions import Decisions
+from jamtui.engine.events import Ended, Levels
+from jamtui.engine.own_code import OwnCode
+from jamtui.engine.session import Session
+from jamtui.engine.table import Offer, Table
+from jamtui.errors import JamError
+from jamtui.music.audition import objections
+from jamtui.music.hearing import can_hear
+from jamtui.music.patch import Patch
+from jamtui.sets import records as r
+from jamtui.sets.fold import Landed
+from jamtui.sound.player import Answer, Dropped, Meters, Notice, Report
+from jamtui.text import one_line
+
+TEMPO_SETTLES_IN_BARS = 1.0
+UNDO_PAUSE_BARS = 4
+
+# These make no sound, so they need not wait for the player or for consent.
+_ALWAYS_HEARD = (c.Quit, c.Hush, c.Consent, c.SetMode, c.Editing, c.Reject, c.SetBlind, c.SetModel)
+
+
+class Engine:
+    def __init__(self, session: Session, crew: Crew) -> None:
+        self.session, self.crew = session, crew
+        self._ledger, self._fold = session.ledger, session.fold
+        self.table = Table(session, crew)
+        self.decisions = Decisions(session, self.table)
+        self.controls = Controls(session, self.decisions)
+        self.autopilot = Autopilot(session, self.table)
+        self.own_code = OwnCode(session, lambda panic: self._hush(panic=panic))
+        self.ended: Ended | None = None
+        self.revision = 0
+        """Goes up with whatever changes the view but not the fold."""
+        self.unvouched = self._unvouched()
+        self._opened = False
+        self._held: list[c.AnyCommand] = []
+        self._synced: object = None
+        self._last_fault = ""
+        self._tempo_set_at = 0.0
+        self._end_at: float | None = None
+        self._moves = self._tracks = 0
+
+    def keep_time(self) -> None:
+        with self.guard("the clock"):
+            self.session.transport.update()
+            for landed in self._ledger.advance(self.session.transport.position):
+                self._on_landing(landed)
+
+    def tick(self) -> None:
+        self.keep_time()
+        with self.guard("the start"):
+            if not self._opened and self._is_ready():
+                self._open()
+            self._follow_the_tempo()
+        self._send()
+        with self.guard("an agent"):
+            self._deal()
+            self._play_when_due()
+        if self._end_at is not None and self._fold.position >= self._end_at:
+            self.end()
+
+    def handle(self, command: c.AnyCommand) -> None:
+        self.revision += 1
+        if not self._opened and not isinstance(command, _ALWAYS_HEARD):
+            self._held.append(command)
+            return
+        with self.guard("that command"):
+            self._obey(command)
+        self._send()
+
+    def hear(self, report: Report) -> None:
+        """Take in what the player or the sound has to say."""
+        with self.guard("a report from Tidal"):
+            match report:
+                case Notice():
+                    self._ledger.note("Sound", report.text, report.level)
+                case Answer():
+                    self.own_code.answered(report)
+                case Dropped():
+                    self.controls.drop(report)
+                case Meters():
+                    self._ledger.tell(Levels(left=report.left, right=report.right))
+        self._send()
+
+    def end(self, error: JamError | None = None) -> None:
+        if self.ended is None:
+            self._ledger.write(r.Stopped())
+            self.ended = Ended(error=str(error), exit_code=error.exit_code) if error else Ended()
+
+    def _obey(self, command: c.AnyCommand) -> None:
+        decisions, controls, autopilot = self.decisions, self.controls, self.autopilot
+        match command:
+            case c.Accept():
+                self._accept(decisions.offer(command.card), "accepted")
+            case c.Reject():
+                decisions.reject(decisions.offer(command.card))
+                autopilot.give_time()
+            case c.Edit():
+                self.own_code.edit(
+                    command.ticket,
+                    command.channel,
+                    command.code,
+                    lambda code: self._edit(command, code),
+                )
+            case c.Editing():
+                autopilot.editing = command.open
+                autopilot.give_time()
+            case c.Try():
+                decisions.try_out(decisions.offer(command.card))
+                autopilot.give_time(UNDO_PAUSE_BARS)
+            case c.Evaluate():
+                self.own_code.evaluate(command.ticket, command.code, at_once=command.at_once)
+            case c.Cancel():
+                decisions.cancel(command.card)
+                autopilot.give_time(UNDO_PAUSE_BARS)
+            case c.Retime():
+                decisions.retime(command.card, command.steps)
+            case c.SetMode():
+                autopilot.mode = command.mode
+                autopilot.give_time()
+            case c.Snooze():
+                autopilot.snooze()
+            case c.Undo():
+                controls.undo()
+                autopilot.give_time(UNDO_PAUSE_BARS)
+            case c.Redo():
+                controls.redo()
+            case c.Hush():
+                self._hush(panic=self._is_hushed())
+            case c.Toggle():
+                controls.toggle(command)
+            case c.HandOver():
+                controls.hand_over(command)
+            case c.SetTrack():
+                controls.set_track(command)
+            case c.HoldPhase():
+                controls.hold_phase()
+            case c.NextPhase():
+                self._call_next_phase()
+            case c.ToggleDirector():
+                controls.toggle_director()
+            case c.StoreSnapshot():
+                controls.store(command.slot)
+            case c.RecallSnapshot():
+                controls.recall(command.slot)
+            case c.Rate():
+                self._rate(command)
+            case c.Bookmark():
+                self._ledger.write(r.Bookmarked(label=one_line(command.label, 80)))
+            case c.SetBlind():
+                decisions.blind = command.blind
+            case c.Consent(given=True):
+                self.unvouched = ()
+            case c.Consent():
+                self.end(JamError("nothing was played, since its code did not get your consent"))
+            case c.FadeOut():
+                autopilot.mode = "ask"
+                self._end_at = controls.fade_out() if self._fold.now.heard() else 0
+            case c.Quit():
+                self.end()
+
+    def _unvouched(self) -> tuple[str, ...]:
+        session, fold = self.session, self._fold
+        if session.setup.trust or session.settings.tidal.player == "builtin":
+            return ()
+        scenes = [scene for _, scene in fold.timeline()] + list(fold.snapshots.values())
+        plans = [plan for plan in (session.setup.plan, fold.next.plan) if plan]
+        styles = [session.style, *(session.style_named(plan.style) for plan in plans)]
+        found = [
+            *fold.definitions,
+            *consent.unvouched_in_scenes(scenes),
+            *consent.unvouched_in_plan(session.setup.plan),
+            *(code for style in styles for code in consent.unvouched_in_style(style)),
+        ]
+        return tuple(dict.fromkeys(found))
+
+    def _is_ready(self) -> bool:
+        session = self.session
+        # Someone else's Tidal plays into their own SuperDirt, whatever we can hear of it.
+        heard = session.dirt.ready or session.settings.tidal.player.startswith("tmux:")
+        return session.transport.reading is not None and heard and not self.unvouched
+
+    def _open(self) -> None:
+        session, self._opened = self.session, True
+        if track := self._fold.now.track or self._fold.next.track:
+            session.start(track.cps, resuming=True)
+            self.own_code.redefine(list(self._fold.definitions))
+        elif session.setup.own_material:
+            session.start_own_track()
+        self._tempo_set_at = session.first_bar
+        self._deal()
+        for command in self._held:
+            self.handle(command)
+        self._held = []
+
+    def _on_landing(self, landed: Landed) -> None:
+        change = landed.change
+        if isinstance(change, r.TrackStarted) and change.plan:
+            self.crew.track_started(change.plan)
+        if isinstance(change, r.TrackStarted) or (
+            isinstance(change, r.Moved | r.Restored) and change.patch.track
+        ):
+            self._tempo_set_at = change.position
+
+    def _follow_the_tempo(self) -> None:
+        """Adopt a tempo that was set from outside: by `setcps`, by Link, by the pane's owner."""
+        session, track = self.session, self._fold.now.track
+        if (
+            track is None
+            or not session.transport.running
+            or abs(session.heard_bpm - track.bpm) < 0.05
+        ):
+            return
+        near = TEMPO_SETTLES_IN_BARS
+        coming = any(
+            at < session.transport.horizon + near and scene.track and scene.track.cps != track.cps
+            for at, scene in self._fold.timeline()
+        )
+        if not coming and self._fold.position > self._tempo_set_at + near:
+            words = f"the tempo was changed from outside to {session.heard_bpm:g} bpm"
+            patch = Patch(track=replace(track, bpm=session.heard_bpm))
+            session.booking.restore("tempo", words, patch, session.transport.at_once())
+
+    def _deal(self) -> None:
+        if self._opened or not (self.session.setup.own_material or self._fold.next.track):
+            self.table.not_before = self.autopilot.due()
+            self.revision += self.table.refresh()
+
+    def _play_when_due(self) -> None:
+        countdown = self.autopilot.countdown()
+        if (
+            self._opened
+            and self._end_at is None
+            and countdown
+            and self._fold.position >= countdown[1]
+        ):
+            self._accept(countdown[0], "auto")
+            self._send()
+            self._deal()
+
+    def _accept(
+        self, offer: Offer, decision: r.Decision, edits: dict[str, str] | None = None
+    ) -> None:
+        setup = self.session.setup
+        if offer.idea.plan and self._tracks == setup.tracks:
+            self._end_at = offer.preview.bar
+            return
+        self.decisions.accept(offer, decision, edits)
+        self._tracks += offer.idea.plan is not None
+        self._moves += len(offer.idea.moves)
+        if setup.moves and self._moves >= setup.moves and self._end_at is None:
+            self._end_at = self.session.booking.free_from(None) + 1
+
+    def _edit(self, command: c.Edit, code: str) -> str:
+        """Returns advice, since musical rules do not bind the performer."""
+        self._accept(self.decisions.offer(command.card), "edited", {command.channel: code})
+        scene = self._fold.next
+        line, club = scene.lines.get(command.channel), self.session.situation(0).style.club
+        if line and scene.track and can_hear(code):
+            for advice in objections(code, line.role, scene.track, club=club)[:1]:
+                self._ledger.note("Validator", f"advice on {command.channel}: {advice}")
+                return advice
+        return ""
+
+    def _call_next_phase(self) -> None:
+        if self._fold.next.track is None:
+            raise JamError("nothing is playing yet; accept the first card")
+        self.controls.play(self.table.next_change())
+        self.table.clear()
+
+    def _rate(self, command: c.Rate) -> None:
+        scene = self._fold.now
+        line = scene.lines.get(command.channel or "")
+        about = line.code if line else scene.track.title if scene.track else ""
+        self._ledger.write(
+            r.Rated(up=command.up, channel=command.channel if line else None, about=about)
+        )
+
+    def _is_hushed(self) -> bool:
+        return not (self._fold.now.heard() or self._fold.now.leaving or self._fold.queue)
+
+    def _hush(self, *, panic: bool) -> None:
+        self.session.sender.hush(panic=panic)
+        self.autopilot.mode = "ask"
+        self.own_code.hushed()
+        self._held = [held for held in self._held if not isinstance(held, c.Accept)]
+        if self._is_hushed():
+            self._ledger.note("You", "panic: every note is cut" if panic else "hush")
+        else:
+            self._ledger.write(
+                r.Hushed(card=self._ledger.new_card(), **self.session.transport.at_once())
+            )
+        self.table.clear()
+
+    def _send(self) -> None:
+        session, sender = self.session, self.session.sender
+        if sender.trial and self._fold.position >= sender.trial.end:
+            sender.trial = None
+            self.revision += 1
+        counted_in = self._fold.position >= session.first_bar
+        signs = (self._ledger.revision, sender.trial, session.dirt.has_instruments, counted_in)
+        if session.transport.running and signs != self._synced:
+            self._synced = signs
+            with self.guard("sending to Tidal"):
+                sender.sync(self._fold, leads=not session.follows, first_bar=session.first_bar)
+
+    @contextmanager
+    def guard(self, what: str) -> Iterator[None]:
+        """Nothing that goes wrong in here may stop the music."""
+        try:
+            yield
+        except JamError as error:
+            self._ledger.note("jamtui", str(error), "warning")
+        except Exception as error:  # noqa: BLE001
+            fault = f"{what} failed ({type(error).__name__}: {error}); the music plays on"
+            if fault != self._last_fault:
+                self._last_fault = fault
+                self._ledger.note("jamtui", fault, "error")
