@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import SupportsFloat
 
 from jamtui.pattern.blocks import split_blocks
 from jamtui.pattern.errors import PatternError, Unsupported
@@ -14,8 +15,9 @@ from jamtui.pattern.query import onsets, unknown_names
 from jamtui.pattern.statements import Statement
 from jamtui.sound.definitions import Definitions
 from jamtui.sound.osc import Onset
-from jamtui.sound.player import Answer, Dropped, Reading, Reporter, trial_cycles
-from jamtui.sound.sequencer import MAX_CPS, TICK, Due, Part, Sequencer, tempo_of
+from jamtui.sound.player import MAX_CPS, Answer, Dropped, Reading, Reporter, is_tempo, trial_cycles
+from jamtui.sound.sequencer import TICK, Due, Part, Sequencer, tempo_of
+from jamtui.sound.timeline import DEFAULT_CPS
 from jamtui.text import one_line
 
 SEND_SECONDS = 0.1
@@ -33,7 +35,7 @@ def _controls(expression: str, cycle: int) -> Sequence[Onset]:
 def _note(event: Onset) -> float | None:
     assert isinstance(event.value, Mapping)
     note = event.value.get("note", event.value.get("n"))
-    return None if note is None else float(note)
+    return float(note) if isinstance(note, SupportsFloat) else None
 
 
 def _told(error: PatternError) -> str:
@@ -82,7 +84,7 @@ class BuiltinPlayer:
 
     def start_on(self, cycle: int, cps: float) -> None:
         self._sequencer.set_tempos([])
-        self._sequencer.move(cycle, cps, CUE_SECONDS)
+        self._sequencer.move(cycle, cps if is_tempo(cps) else DEFAULT_CPS, CUE_SECONDS)
 
     def play(self, channel: str, expression: str | None) -> None:
         self._jobs.put(partial(self._play, channel, expression, self._hushes))

@@ -10,6 +10,7 @@ from jamtui.sound.builtin import BuiltinPlayer
 from jamtui.sound.player import FIRST_CYCLE, Notice, Player, Reading, Reporter
 from jamtui.sound.tidal.boot import Boot
 from jamtui.sound.tidal.ghci import Ghci, ghci_command
+from jamtui.sound.tidal.pane import Pane, PaneFinder
 from jamtui.sound.tidal.player import TidalPlayer
 from jamtui.sound.tidal.transport import FaultError
 from jamtui.text import one_line
@@ -19,21 +20,25 @@ def open_player(
     settings: TidalSettings, dirt: tuple[str, int], report: Reporter, *, fall_back: bool = True
 ) -> Player:
     """Returns at once. Booting goes on behind, and calls made meanwhile are kept."""
-    kind, _, pane = settings.player.strip().partition(":")
-    match kind.lower(), pane:
-        case "builtin", "":
+    match parse_player(settings.player):
+        case "builtin", _:
             return BuiltinPlayer(dirt, settings.latency, report)
-        case "ghci", "":
-            ghci_command(settings.ghci)
-            return _in_ghci(settings, dirt, report)
-        case "auto", "" if settings.boot or not fall_back:
-            return _in_ghci(settings, dirt, report)
-        case "auto", "":
-            return _first_that_works(settings, dirt, report)
-        case "tmux", _ if pane:
+        case "tmux", pane:
             return _in_pane(pane, settings, dirt, report)
+        case "ghci", _:
+            ghci_command(settings.ghci)
+        case _ if fall_back and not settings.boot:
+            return _first_that_works(settings, dirt, report)
+    return _in_ghci(settings, dirt, report)
+
+
+def parse_player(text: str) -> tuple[str, str]:
+    """The kind of player, and for `tmux` its pane."""
+    kind, _, pane = text.strip().partition(":")
+    if kind.lower() in (("tmux",) if pane else ("auto", "ghci", "builtin")):
+        return kind.lower(), pane
     raise UsageError(
-        f"`{one_line(settings.player, 40)}` is not a player; use auto, ghci, builtin or tmux:PANE"
+        f"`{one_line(text, 40)}` is not a player; use auto, ghci, builtin or tmux:PANE"
     )
 
 
@@ -48,8 +53,6 @@ def _in_ghci(
 
 
 def _in_pane(name: str, settings: TidalSettings, dirt: tuple[str, int], report: Reporter) -> Player:
-    from jamtui.sound.tidal.pane import Pane, PaneFinder
-
     finder = PaneFinder(name)
     finder.ghci()
     return TidalPlayer(partial(Pane, finder), Boot(settings, dirt, joining=True), report)

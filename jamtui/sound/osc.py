@@ -31,7 +31,7 @@ def play_controls(event: Onset, channel: str | None, cps: float) -> Controls | N
     """
     if not isinstance(event.value, Mapping) or "s" not in event.value:
         return None
-    begin = float(event.begin)
+    begin, cps = float(event.begin), float(cps)
     controls: Controls = {"cps": cps, "cycle": begin, "delta": (float(event.end) - begin) / cps}
     orbit = orbit_of(channel or "")
     if orbit is not None:

@@ -8,8 +8,9 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeGuard
 
+MAX_CPS = 64
 FIRST_CYCLE = 8
 """What `cue_up` names while a clock that will be ours is not yet running."""
 
@@ -22,6 +23,11 @@ def trial_cycles(expression: str, now: float) -> list[int]:
     gates = sorted({gate for gate in map(int, _GATE.findall(expression)) if gate > now})
     first = max(math.floor(now), 0)
     return sorted({first, first + 1, *gates[:4]})
+
+
+def is_tempo(cps: object) -> TypeGuard[float]:
+    """Zero would stop a clock for good."""
+    return isinstance(cps, int | float) and 0 < cps <= MAX_CPS
 
 
 def orbit_of(channel: str) -> int | None:

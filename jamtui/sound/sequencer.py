@@ -8,19 +8,18 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from pythonosc.parsing.osc_types import BuildError
 
 from jamtui.sound.osc import Onset, play_bundle, play_controls
-from jamtui.sound.player import Reading
-from jamtui.sound.timeline import Timeline
+from jamtui.sound.player import Reading, is_tempo
+from jamtui.sound.timeline import DEFAULT_CPS, Timeline
 
 TICK = 0.025
-DEFAULT_CPS = 0.5625
-MAX_CPS = 64.0
 # An event that is this late after a stall is dropped, and not played in a heap with the others.
-TOO_LATE = 0.02
+TOO_LATE = 0.1
 
 Query = Callable[[int], Sequence[Onset]]
 """The onsets of one cycle."""
@@ -52,7 +51,7 @@ class Due(NamedTuple):
 
 def tempo_of(event: Onset) -> float | None:
     cps = event.value.get("cps") if isinstance(event.value, Mapping) else None
-    return float(cps) if cps is not None and 0 < cps <= MAX_CPS else None
+    return cps if is_tempo(cps) else None
 
 
 class Sequencer:
@@ -61,9 +60,7 @@ class Sequencer:
     def __init__(self, dirt: tuple[str, int], latency: float) -> None:
         self._latency = latency
         self._dirt = dirt
-        self._socket = socket.socket(
-            socket.AF_INET6 if ":" in dirt[0] else socket.AF_INET, socket.SOCK_DGRAM
-        )
+        self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._socket.setblocking(False)
         self._lock = threading.Lock()
         self._timeline = Timeline.through(time.monotonic() + latency, 0, DEFAULT_CPS)
@@ -88,7 +85,7 @@ class Sequencer:
 
     def set_tempos(self, changes: Sequence[tuple[float, float]]) -> None:
         with self._lock:
-            self._tempos = deque(sorted(c for c in changes if 0 < c[1] <= MAX_CPS))
+            self._tempos = deque(sorted(c for c in changes if is_tempo(c[1])))
 
     def set_cps(self, cps: float) -> None:
         with self._lock:
@@ -127,6 +124,10 @@ class Sequencer:
     def close(self) -> None:
         self._socket.close()
 
+    @cached_property
+    def _address(self) -> tuple[str, int]:
+        return socket.gethostbyname(self._dirt[0]), self._dirt[1]
+
     @property
     def _cps(self) -> float:
         return self._timeline.stretches[-1].cps
@@ -150,4 +151,4 @@ class Sequencer:
         # Nobody may be listening, or a value may not fit in OSC; neither stops the other events.
         with contextlib.suppress(OSError, OverflowError, ValueError, BuildError):
             stamp = time.time() + wait + float(controls.get("nudge", 0))
-            self._socket.sendto(play_bundle(stamp, controls), self._dirt)
+            self._socket.sendto(play_bundle(stamp, controls), self._address)

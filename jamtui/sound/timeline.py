@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+DEFAULT_CPS = 0.5625
 KEPT_STRETCHES = 64
 
 

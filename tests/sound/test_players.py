@@ -51,13 +51,13 @@ def test_a_line_and_a_tempo_change_land_together_on_their_cycle(rig):
     rig.listener.wait_for()
     cycle = rig.next_cycle() + 1
     rig.player.play("d1", gated(cycle, 's "bd*4"', 's "sn*4"'))
-    rig.player.set_tempo([(cycle, 3), (cycle + 1, 5)])
+    rig.player.set_tempo([(cycle, 3), (cycle + 1, 2)])
     rig.listener.wait_for(9, s="sn")
     events = [e for e in rig.listener.heard() if cycle - 1 <= e.cycle < cycle + 2]
     assert [e.cycle for e in events] == [cycle - 1 + n / 4 for n in range(12)]
     assert [e["s"] for e in events] == ["bd"] * 4 + ["sn"] * 8
     gaps = [b.due - a.due for a, b in pairwise(events)]
-    assert gaps == pytest.approx([1 / 16] * 4 + [1 / 12] * 4 + [1 / 20] * 3, abs=0.005)
+    assert gaps == pytest.approx([1 / 16] * 4 + [1 / 12] * 4 + [1 / 8] * 3, abs=0.005)
 
 
 def test_the_reading_is_the_cycle_that_is_heard_and_never_steps_back(rig):
@@ -154,5 +154,6 @@ def test_a_tempo_of_zero_is_never_set(rig):
     cycle = rig.next_cycle()
     rig.player.set_tempo([(cycle, 0)])
     rig.evaluate("setcps 0")
+    rig.player.play("d1", 's "bd" # cps (1 - 1)')
     rig.wait_until_cycle(cycle + 3)
     assert rig.player.reading().cps == pytest.approx(4)

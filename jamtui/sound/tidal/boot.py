@@ -9,10 +9,9 @@ from pathlib import Path
 from jamtui.config.files import read_text
 from jamtui.config.settings import TidalSettings
 from jamtui.sound.tidal import haskell
-from jamtui.sound.tidal.clock import Timing
+from jamtui.sound.tidal.clock import Move, Timing
 from jamtui.sound.tidal.session import BOOT, Session
 from jamtui.sound.tidal.transport import FaultError
-from jamtui.sound.timeline import Stretch
 
 Version = tuple[int, ...]
 
@@ -42,23 +41,25 @@ def _script(name: str) -> str:
     return read_text(Path(__file__).with_name(name))
 
 
-def _require(session: Session, script: str, failure: str = "{}") -> str:
-    reply = session.ask(script, BOOT)
-    if reply.error:
-        raise FaultError(failure.format(reply.error))
-    return reply.text
+def _require(session: Session, script: str, failure: str) -> None:
+    if error := session.ask(script, BOOT).error:
+        raise FaultError(f"{failure}: {error}")
 
 
-def read_version(session: Session, failure: str = "{}") -> Version:
-    script = "import qualified Sound.Tidal.Context as T\n_ <- " + haskell.emit(
-        f'{haskell.string(session.frame_start + "version ")} ++ T.tidal_version ++ "\\a"'
-    )
+def _query(session: Session, text: str, failure: str | None) -> str:
+    """The value of a String expression."""
+    frame = f'{haskell.string(session.frame_start + "value ")} ++ {text} ++ "\\a"'
+    script = f"import qualified Sound.Tidal.Context as T\n_ <- {haskell.emit(frame)}"
     reply = session.ask(script, BOOT)
-    if "version" not in reply.frames:
-        raise FaultError(failure.format(reply.error))
-    version = tuple(map(int, re.findall(r"\d+", reply.frames["version"])))
+    if "value" not in reply.frames:
+        raise FaultError(failure or reply.error or "Tidal does not answer")
+    return reply.frames["value"]
+
+
+def parse_version(text: str) -> Version:
+    version = tuple(map(int, re.findall(r"\d+", text)))
     if version < OLDEST:
-        raise FaultError(f"Tidal {reply.frames['version']} is too old; install 1.7 or later")
+        raise FaultError(f"Tidal {text} is too old; install 1.7 or later")
     return version
 
 
@@ -78,25 +79,23 @@ class Boot:
         self._clock_port.close()
 
     def run(self, session: Session, hushes: int) -> Facts:
-        complaint = None
+        complaint = failure = None
         if self.joining:
-            lacking = "the GHCi in that pane has not booted Tidal; load your BootTidal.hs there"
-            version = read_version(session, lacking)
+            failure = "the GHCi in that pane has not booted Tidal; load your BootTidal.hs there"
         else:
             session.ask(QUIET, BOOT)
-            version = read_version(session)
-            lacking = "Tidal did not start: {}"
-            if self._file:
-                complaint = session.ask(f"{read_text(self._file)}\n{QUIET}", BOOT).error
-                cause = (complaint or "it must call its stream `tidal`").replace("{", "{{")
-                lacking = f"the boot file did not start Tidal: {cause.replace('}', '}}')}"
-            else:
-                _require(session, self._start(version), lacking)
-                complaint = session.ask(_script("names.ghci"), BOOT).error
-        facts = _require(session, _describe(version), lacking)
-        _require(session, self._helpers(session, hushes), "Tidal cannot be driven: {}")
+        version = parse_version(_query(session, "T.tidal_version", failure))
+        if self._file:
+            complaint = session.ask(f"{read_text(self._file)}\n{QUIET}", BOOT).error
+            cause = complaint or "it must call its stream `tidal`"
+            failure = f"the boot file did not start Tidal: {cause}"
+        elif not self.joining:
+            _require(session, self._start(version), "Tidal did not start")
+            complaint = session.ask(_script("names.ghci"), BOOT).error
+        description = _query(session, _describe(version), failure)
+        _require(session, self._helpers(session, hushes), "jamtui cannot drive this Tidal")
         session.ask(_forgetting(version, self.joining))
-        return _read_facts(facts, version, complaint)
+        return _read_facts(description, version, complaint)
 
     def warnings(self, facts: Facts) -> Iterator[str]:
         if facts.complaint:
@@ -141,18 +140,16 @@ class Boot:
 
 
 def _describe(version: Version) -> str:
-    link = "[T.cProcessAhead c, if T.cEnableLink c then 1 else 0]"
+    link = "T.cProcessAhead c, if T.cEnableLink c then 1 else 0" if version >= WITH_LINK else "0, 0"
+    numbers = f"[T.cFrameTimespan c, sum (map T.oLatency (take 1 targets)), {link}]"
     return (
-        "_ <- let { c = T.sConfig tidal; ts = map T.cxTarget (T.sCxs tidal) } in "
-        'putStrLn (unwords ("facts" : map show (T.cFrameTimespan c : '
-        f"sum (map T.oLatency (take 1 ts)) : {link if version >= WITH_LINK else '[0, 0]'} "
-        "++ map (fromIntegral . T.oPort) ts)))"
+        "(let { c = T.sConfig tidal; targets = map T.cxTarget (T.sCxs tidal) } in "
+        f"unwords (map show ({numbers} ++ map (fromIntegral . T.oPort) targets)))"
     )
 
 
-def _read_facts(text: str, version: Version, complaint: str | None) -> Facts:
-    line = text.rpartition("facts ")[2].partition("\n")[0]
-    frame, latency, process_ahead, linked, *ports = map(float, line.split())
+def _read_facts(description: str, version: Version, complaint: str | None) -> Facts:
+    frame, latency, process_ahead, linked, *ports = map(float, description.split())
     if version < WITH_LINK:
         timing = Timing(lag=latency + frame, ahead=latency + frame)
     else:
@@ -174,21 +171,19 @@ def _forgetting(version: Version, joining: bool) -> str:
     )
 
 
-def move_clock(facts: Facts, line: Stretch, latest: float) -> str:
-    """Put `getnow` on this line, whose time is GHCi's own, but not past the latest cycle."""
-    time, cycle, cps, latest_cycle = map(haskell.number, (*line, latest))
-    aim = f"(\\now -> toRational (min {latest_cycle} ({cycle} + (now - {time}) * {cps})))"
+def move_clock(facts: Facts, move: Move) -> str:
+    time, cycle, cps, latest = map(haskell.number, (*move.line, move.latest))
+    aim = f"(\\now -> toRational (min {latest} ({cycle} + (now - {time}) * {cps})))"
     if facts.version < WITH_LINK:
         tempo = "Sound.Tidal.Tempo"
         fields = f"{tempo}.atTime = t, {tempo}.atCycle = c, {tempo}.cps = {cps}"
-        move = f"{tempo}.changeTempo (T.sTempoMV tidal) (\\t old -> old {{{fields}}})"
-        return f"_ <- J.getMonotonicTime >>= (\\c -> {move}) . {aim}"
+        change = f"{tempo}.changeTempo (T.sTempoMV tidal) (\\t old -> old {{{fields}}})"
+        return f"_ <- J.getMonotonicTime >>= (\\c -> {change}) . {aim}"
     set_tempo = f"_ <- T.streamOnce tidal (T.cps {cps})"
     if facts.version < WITH_SET_CYCLE:
         return set_tempo
-    # The cycle is taken up at the next tick, and comes `cProcessAhead` after it.
-    early = "(+ toRational (T.cProcessAhead (T.sConfig tidal) * " + cps + "))"
-    return (
-        f"{set_tempo} >> jam'tick >> J.getMonotonicTime "
-        f">>= T.streamSetCycle tidal . {early} . {aim} >> jam'tick"
-    ).replace("jam'tick", f"J.threadDelay {round(FRAME * 1.2e6)}")
+    # Each is taken up at the next tick, and the cycle comes `cProcessAhead` after that.
+    tick = f"J.threadDelay {round(FRAME * 1.2e6)}"
+    early = f"(+ toRational (T.cProcessAhead (T.sConfig tidal) * {cps}))"
+    set_cycle = f"J.getMonotonicTime >>= T.streamSetCycle tidal . {early} . {aim}"
+    return f"{set_tempo} >> {tick} >> {set_cycle} >> {tick}"

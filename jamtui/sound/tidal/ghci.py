@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from jamtui.processes import Tether
-from jamtui.sound.tidal.transport import FaultError
+from jamtui.sound.tidal.transport import FaultError, StoppedError
 
 
 def ghci_command(setting: str) -> list[str]:
@@ -65,7 +65,7 @@ class Ghci:
 
     def verify(self) -> None:
         if self._process.poll() is not None:
-            raise FaultError("GHCi stopped")
+            raise StoppedError
 
     def interrupt(self) -> None:
         if sys.platform != "win32":

@@ -12,13 +12,17 @@ FRAME_START = "\x1b]7770;"
 FRAME_END = "\a"
 MAX_CHARACTERS = 100_000
 
+START_HEARTBEAT = "_ <- J.forkIO (jam'beat 0 0)"
+OBEY_HUSH = "_ <- jam'obey"
+FORGET = "_ <- jam'forget"
+RESET_ALL = "_ <- T.streamAll tidal id"
+PANIC = '_ <- T.streamOnce tidal (T.sound "superpanic")'
+
 _DEFINITION = re.compile(
     r"(let|import|data|type|newtype|class|instance|default|infix[lr]?|set[FISRB]|:set|:m|:script)\b"
     r"|[a-z_][\w']*(\s+[\w']+)*\s*(=|::)\s"
 )
-_STOPPED_CLOCK = re.compile(
-    r"^[^-\n]*\b(?:set)?cps[\s$(\"]*0+(?:\.0*)?(?![\w.]|\s*\+)", re.MULTILINE
-)
+_STOPPED_CLOCK = re.compile(r'\s*setcps[\s$("]*(-\s*[\d.]+|0+(\.0*)?)[\s)"]*')
 _COMMENTS = re.compile(r"\A(\s*--.*\n)*\s*")
 
 
@@ -45,7 +49,7 @@ def refusal(source: str) -> str | None:
         return "`:{` and `:}` are not needed here; remove them"
     if re.match(r"\s*:q", source):
         return "that would stop Tidal; quit jamtui instead"
-    if _STOPPED_CLOCK.search(source):
+    if _STOPPED_CLOCK.fullmatch(source):
         return "a tempo of zero would stop Tidal's clock for good; use hush instead"
     return None
 

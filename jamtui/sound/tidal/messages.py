@@ -61,7 +61,8 @@ _ASIDES = {
     "in SuperCollider",
     "That port isn't available": "another Tidal holds the control port; close it, or change "
     "`cCtrlPort` in the boot file",
-    "Failed to send": "Tidal cannot reach SuperDirt; check that it is running at that address",
+    "target running? Network": "Tidal cannot reach SuperDirt; check that it runs at that address",
+    "Failed to send": "Tidal could not send an event; look for a control whose value is an error",
 }
 
 

@@ -11,6 +11,11 @@ class FaultError(JamError):
     """Tidal cannot be reached, or can no longer be."""
 
 
+class StoppedError(FaultError):
+    def __init__(self) -> None:
+        super().__init__("GHCi stopped")
+
+
 class Transport(Protocol):
     pid: int
     """GHCi, or a process above it."""
