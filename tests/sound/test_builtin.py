@@ -9,7 +9,7 @@ from jamtui.errors import JamError, UsageError
 from jamtui.music.mixer import Mix
 from jamtui.sound import builtin, sequencer
 from jamtui.sound.player import Dropped
-from jamtui.sound.schedule import Fade, Voice, gated
+from jamtui.sound.schedule import Fade, Voice, gated, stacked
 from tests.support.rig import rigged
 from tests.support.waiting import until
 
@@ -33,7 +33,7 @@ def program(start):
         "pad": [Voice('slow 2 $ n "c\'maj e\'min" # s "pad" # nudge 0.02 # pan sine', start), None],
         "d4": [Voice('swingBy (1/3) 4 $ s "hh*8" # vowel "a o"'), Voice('chop 4 $ s "break"')],
     }
-    return {c: gated([(start, old), (start + 3, new)]) for c, (old, new) in turns.items()}
+    return {c: stacked(gated([(start, old), (start + 3, new)])) for c, (old, new) in turns.items()}
 
 
 def performance(player):
