@@ -121,10 +121,10 @@ class BaseApp(App[None], inherit_bindings=False):
         """Show a dialog, and call `then` with its answer, or `otherwise` if it has none."""
 
         async def closed(answer: T | None) -> None:
-            self.dialog_closed()
             result = otherwise() if answer is None or answer is False else then(answer)
             if isawaitable(result):
                 await result
+            self.dialog_closed()
 
         screen: Screen[T | None] = dialog
         await self.push_screen(screen, closed)

@@ -1,5 +1,6 @@
 """The live screen. Importing this package does not import Textual; `run_live` does."""
 
+import os
 import time
 import traceback
 from collections import deque
@@ -21,6 +22,7 @@ from jamtui.ui.themes import load_themes
 
 MOST_CRASHES = 3
 CRASH_SECONDS = 5
+ESCAPE_MILLISECONDS = "40"
 
 
 def check_screen_settings(settings: Settings) -> None:
@@ -40,6 +42,8 @@ def run_live(
     attach: Callable[[Remote], None] | None = None,
 ) -> None:
     """Show the set until it ends or the performer quits. A screen that fails is replaced."""
+    # Textual reads this once, on import. A key pressed sooner after escape swallows the escape.
+    os.environ.setdefault("ESCDELAY", ESCAPE_MILLISECONDS)
     from jamtui.ui.live.app import LiveApp
 
     session = Session(client, file)

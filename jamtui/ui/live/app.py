@@ -5,6 +5,7 @@ import gc
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 
 from msgspec.structs import replace
 from textual import events
@@ -183,6 +184,7 @@ class LiveApp(BaseApp):
     async def _settle(self) -> None:
         """Once the first card is up, do what would otherwise delay a later key."""
         await self.editing.editor.prepare()
+        import_module("jamtui.ui.dialogs")
         gc.freeze()
 
     def _handle_exception(self, error: Exception) -> None:

@@ -15,7 +15,10 @@ class Deciding:
         self._choice = app.session.choice
 
     def card(self) -> Card | None:
-        """The card that a key is for. If it was withdrawn, the performer is told."""
+        """The card that a key is for. If it is hidden or withdrawn, the performer is told."""
+        if not self._app.cards.display:
+            self._app.say("the cards are not in view", "warning")
+            return None
         if self._choice.card and self._choice.card.withdrawn:
             keys = self._app.keymap.label("card_up", "card_down")
             self._app.say(f"that card was withdrawn; {keys} chooses another", "warning")
@@ -30,11 +33,11 @@ class Deciding:
             self.decided(card, accepted=True)
 
     def reject(self) -> None:
-        if card := self._choice.open_card:
+        if self._choice.card and self._choice.card.withdrawn:
+            self.choose(1)
+        elif card := self.card():
             self._app.send(c.Reject(card.id))
             self.decided(card, accepted=False)
-        elif self._choice.card and self._choice.card.withdrawn:
-            self.choose(1)
 
     def decided(self, card: Card, *, accepted: bool) -> None:
         """An accepted card's line is selected, so that cancel, thumbs and explain mean it."""

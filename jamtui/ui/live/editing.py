@@ -26,7 +26,7 @@ class Editing:
     async def edit_card(self) -> None:
         from jamtui.ui.dialogs import Option, Picker
 
-        if self.is_open or not (card := self._app.deciding.card()):
+        if not (card := self._app.deciding.card()):
             return
         changes = [change for change in card.changes if change.after is not None]
         if not changes:

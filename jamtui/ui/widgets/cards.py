@@ -41,7 +41,7 @@ class Cards(Canvas):
     def _update(self) -> None:
         view, ids = self._view, [card.id for card in self._view.cards]
         notes = [f"{' and '.join(view.thinking)} thinking…"] if view.thinking else []
-        if self._selected in ids:
+        if self._selected in ids and len(ids) > 1:
             notes.append(f"{ids.index(self._selected) + 1} of {len(ids)}")
         title = " · ".join(filter(None, [self._title, self._countdown()]))
         entitle(self, title, "" if self._stage else " · ".join(notes))
@@ -54,7 +54,7 @@ class Cards(Canvas):
         card_id, position = view.countdown
         names = (f"{card.subject} {card.verb} " for card in view.cards if card.id == card_id)
         name = "" if card_id == self._selected else next(names, "")
-        bars = position - self._position
+        bars = max(position - self._position, 0)
         beats = max(1, ceil(bars * (view.now.track.beats if view.now.track else 4)))
         wait = counted(ceil(bars), "bar") if bars > 1 else counted(beats, "beat")
         return f"{name}plays in {wait}"
@@ -106,7 +106,8 @@ class Cards(Canvas):
         subject = inked(card.subject, f"bold {channel_ink(card.subject.partition(' ')[0])}")
         left = r.fitted(subject, columns[0]) if columns[0] > 2 else ()
         left += inked(_verb(card).ljust(columns[1]), "bold")
-        left += r.gap(2) + inked(card.words, "" if selected else "muted")
+        if card.words != card.verb:
+            left += r.gap(2) + inked(card.words, "" if selected else "muted")
         if card.withdrawn:
             return r.spread(r.over(left, "faint strike"), inked("withdrawn", "muted"), width)
         countdown = self._view.countdown

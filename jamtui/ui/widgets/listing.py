@@ -135,7 +135,7 @@ class Listing(NamedTuple):
             ("solo", "bold good", channel in desk.solo),
             ("locked", "primary", channel in desk.locked),
             ("yours", "primary", line and line.owner == "performer" and line.role),
-            ("fading out", "muted", leaving and self.bar < leaving.bar + leaving.bars),
+            ("fading out", "muted", leaving and self.bar < leaving.fade.end),
             (f"lacks {one_line(lacks, 24)}", "error", lacks),
             (f"{clashes} clash{'es' * (clashes != 1)}", "warning", clashes),
             ("not handed over", "faint", view.channels and channel not in view.channels),

@@ -9,6 +9,7 @@ from jamtui.ui.canvas import Canvas, entitle
 from jamtui.ui.rows import Row, inked
 
 KEPT = 500
+ROOMY = 50
 _WHO_INKS = {"You": "accent", "Director": "mini", "Judge": "control", "Narrator": "string"}
 _MARKS = {"info": "", "warning": "! ", "error": "✗ "}
 
@@ -42,9 +43,9 @@ class AgentLog(Canvas):
         digits = max(2, len(str(self.entries[-1].bar)) if self.entries else 0)
         for entry in reversed(self.entries):
             head, said = entry_parts(entry, digits)
-            margin = r.width_of(head)
-            lines = r.wrapped(said, width - margin, most=min(3, height - len(rows)))
-            rows[:0] = [head + lines[0], *(r.gap(margin) + line for line in lines[1:])]
+            margin = r.width_of(head) if width >= ROOMY else digits + 1
+            lines = r.wrapped(head + said, width, margin, most=min(3, height - len(rows)))
+            rows[:0] = lines
             targets[:0] = [entry] * len(lines)
             if len(rows) >= height:
                 break

@@ -115,7 +115,7 @@ class _Lanes(Canvas):
         view, bar = self._program.listing.view, self._program.listing.bar
         leaving = view.now.leaving.get(slot.channel)
         line = view.now.lines.get(slot.channel) or view.next.lines.get(slot.channel)
-        if line is None and leaving and bar < leaving.bar + leaving.bars:
+        if line is None and leaving and bar < leaving.fade.end:
             line = leaving.line
         if line is None:
             return []
