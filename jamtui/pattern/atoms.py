@@ -41,7 +41,8 @@ def ratio(text: str) -> Fraction:
         return ratio(count) / _LENGTHS[text[-1]]
     above, _, below = text.partition("%")
     if not below:
-        return exact(above)
+        # Tidal reads a decimal as a float first, so its 0.1 is not quite a tenth.
+        return Fraction(float(exact(above)))
     if exact(below) == 0 or exact(above).denominator != 1:
         raise PatternError(f"{text} is no fraction; write whole numbers, as in 1%3")
     return exact(above) / exact(below)

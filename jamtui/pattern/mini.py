@@ -132,4 +132,6 @@ def _word(text: str) -> str:
 
 
 def _ratio(value: Fraction) -> str:
+    if value.denominator > 1000 and Fraction(float(value)) == value:
+        return repr(float(value))
     return str(value).replace("/", "%")

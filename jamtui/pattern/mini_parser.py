@@ -120,6 +120,9 @@ class MiniParser:
                 break
         if len(feet) > 1 and not feet[-1]:
             feet.pop()
+            if len(feet) == 1:
+                dot = self.text.rindex(".", 0, self.at)
+                raise PatternError("this . divides nothing; remove it", dot, self.text)
         steps: list[MiniNode] = (
             feet[0] if len(feet) == 1 else [_spanning(foot, start) for foot in feet]
         )

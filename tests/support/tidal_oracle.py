@@ -21,10 +21,12 @@ import Sound.Tidal.Context
 import qualified Data.Map as Map
 import qualified Data.List as List
 import qualified Control.Exception as Exception
+import qualified System.IO as IO
+mapM_ (`IO.hSetEncoding` IO.utf8) [IO.stdin, IO.stdout]
 :{
 let oracleList xs = "[" ++ List.intercalate "," xs ++ "]" :: String
     oracleTime t = show (numerator t) ++ "," ++ show (denominator (t :: Rational))
-    oracleValue v = case v of { VS x -> show x; VF x -> show x; VN x -> show (unNote x)
+    oracleValue v = case v of { VS x -> "\"" ++ x ++ "\""; VF x -> show x; VN x -> show (unNote x)
                               ; VI x -> show x; _ -> "null" }
     oracleEvent e = oracleList [ oracleTime (wholeStart e), oracleTime (wholeStop e), oracleList
       [oracleList [show k, oracleValue v] | (k, v) <- Map.toList (value e)] ]
@@ -79,6 +81,8 @@ def _difference(expression, theirs, cycles):
         return f"jamtui refuses it{' as Tidal does' if theirs is None else ''}: {error}"
     if theirs is None:
         return "Tidal refuses it"
+    if not all(isinstance(controls, dict) for _, _, controls in ours):
+        return "it is no pattern of controls"
     unmatched = {}
     for begin, end, controls in theirs:
         unmatched.setdefault((str(begin), str(end)), []).append(controls)

@@ -52,7 +52,7 @@ def _fold_every(counts: list[int], change: Transform, source: Pattern) -> Patter
 @define("whenmod", f"P Time -> P Time -> {_CHANGED}", patterned=2)
 def _whenmod(length: Time, start: Time, change: Transform, source: Pattern) -> Pattern:
     period = abs(length.numerator) or 1
-    share = float(min(max(1 - start / length, 0), 1))
+    share = min(max(float(1 - start / length), 0), 1)
     return switch(lambda t: t % length >= start, change(source), source, period, share).unsteady()
 
 
