@@ -78,7 +78,8 @@ def _synthesise(events: Events, job: OfflineJob, show: Progress) -> list[Message
             for count, (when, controls) in enumerate(events):
                 if when >= job.seconds:
                     break
-                child.input.write(msgspec.json.encode((when + _LEAD_IN, dict(controls))) + b"\n")
+                line = msgspec.json.encode((when + _LEAD_IN, dict(controls)), enc_hook=float)
+                child.input.write(line + b"\n")
                 if count % 500 == 0:
                     show(_SCORED * max(when, 0) / job.seconds)
         while wait([messages], timeout=0.1).not_done:

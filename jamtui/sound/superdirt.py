@@ -1,12 +1,13 @@
 """A running SuperDirt: whether it is there, whether it has our instruments, and when it leaves."""
 
+import select
 import socket
 import threading
 import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from pythonosc.osc_message_builder import OscMessageBuilder
+from pythonosc.osc_message_builder import build_msg
 
 from jamtui.sound.player import Notice, Reporter
 
@@ -28,18 +29,25 @@ def probe_superdirt(address: Address, timeout: float = 0.5) -> Probe:
     """Comes back as soon as SuperDirt answers, or the system says that nobody is listening."""
     has_instruments = False
     deadline = time.monotonic() + timeout
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as line, suppress(OSError):
-        line.connect(address)
+    # Only a connected socket hears a refusal, but replies may come from another of sclang's ports.
+    with _udp() as knock, _udp() as line, suppress(OSError):
+        knock.connect(address)
+        knock.send(build_msg(_INSTRUMENTS).dgram)
+        line.bind((knock.getsockname()[0], 0))
         # SuperCollider answers in order, so the handshake's reply is the last to come.
         for question in (_INSTRUMENTS, _HANDSHAKE):
-            line.send(OscMessageBuilder(question).build().dgram)
+            line.sendto(build_msg(question).dgram, knock.getpeername())
         while (left := deadline - time.monotonic()) > 0:
-            line.settimeout(left)
-            reply = line.recv(65_536)
-            has_instruments |= reply.startswith(f"{_INSTRUMENTS}/reply".encode())
-            if reply.startswith(f"{_HANDSHAKE}/reply".encode()):
-                return Probe(True, has_instruments)
+            for readable in select.select([knock, line], [], [], left)[0]:
+                reply = readable.recv(65_536)
+                has_instruments |= reply.startswith(f"{_INSTRUMENTS}/reply".encode())
+                if reply.startswith(f"{_HANDSHAKE}/reply".encode()):
+                    return Probe(True, has_instruments)
     return Probe(False, False)
+
+
+def _udp() -> socket.socket:
+    return socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
 
 
 class SuperDirt:
@@ -92,7 +100,8 @@ class SuperDirt:
         if not has_instruments and (had_instruments or not was_answering):
             self._report(
                 Notice(
-                    "SuperDirt lacks jamtui's instruments, so its own synths stand in. "
+                    "SuperDirt lacks jamtui's instruments, so its own synths (which need "
+                    "sc3-plugins) stand in. "
                     "`jamtui doctor` prints the line that loads them."
                 )
             )
@@ -108,7 +117,7 @@ class SuperDirt:
                 "Start it, or check the address."
             )
         self._answering = False
-        self.ready = self.ready or not self._wait
+        self.ready = not self._wait
         self._report(Notice(text, "warning"))
 
     @property

@@ -3,8 +3,8 @@
 import socket
 import time
 
-from pythonosc.osc_bundle_builder import OscBundleBuilder
-from pythonosc.osc_message_builder import OscMessageBuilder
+from jamtui.pattern.query import onsets
+from jamtui.sound.osc import play_bundle, play_controls
 
 CPS = 138 / 60 / 4
 BAR = 1 / CPS
@@ -66,6 +66,21 @@ def typical_line(sound, bars=2, **controls):
     return line(sound, TYPICAL[sound][0], bars, **controls)
 
 
+def typical_expression(sound):
+    """The same line in Tidal."""
+    steps = TYPICAL[sound][0].split()
+    if "x" in steps:
+        return 's "{}"'.format(" ".join(steps).replace("x", sound))
+    return 'note "{}" # s "{}"'.format(" ".join(f"[{step}]" for step in steps), sound)
+
+
+def events_of(expression, bars=2):
+    return [
+        (float(event.begin) * BAR, play_controls(event, "d1", CPS))
+        for event in onsets(expression, 0, bars)
+    ]
+
+
 def in_turn(lines, seconds):
     """The lines one after another, each given `seconds`."""
     return [(at + i * seconds, event) for i, events in enumerate(lines) for at, event in events]
@@ -99,10 +114,5 @@ def send(address, events, ahead=0.4, *, paced=True):
     start = time.time()
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as out:
         for at, controls in events:
-            message = OscMessageBuilder("/dirt/play")
-            for part in (part for pair in controls.items() for part in pair):
-                message.add_arg(part)
-            bundle = OscBundleBuilder(start + at + ahead)
-            bundle.add_content(message.build())
             time.sleep(max(0, start + at - time.time()) if paced else 0)
-            out.sendto(bundle.build().dgram, address)
+            out.sendto(play_bundle(start + at + ahead, controls), address)

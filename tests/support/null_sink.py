@@ -4,21 +4,15 @@ import os
 import subprocess
 import tempfile
 import threading
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
+from tests.support.waiting import until
+
 RATE = 48_000
 _FRAME_BYTES = 8
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "waited too long"
-        time.sleep(0.01)
 
 
 def alsa_environment(folder, default_device=None):
@@ -49,14 +43,14 @@ class NullSink:
                 "-L", f"module-null-sink sink_name=sink rate={RATE} format=float32le norewinds=1",
                 "-L", f"module-native-protocol-unix socket={socket} auth-anonymous=1",
             )  # fmt: skip
-            wait_until(socket.exists)
+            until(socket.exists)
             recorder = self._start(
                 "parec", "-d", "sink.monitor", "--format=float32le", f"--rate={RATE}",
                 "--channels=2", "--latency-msec=50",
             )  # fmt: skip
             self._recorded = bytearray()
             threading.Thread(target=self._record, args=[recorder.stdout], daemon=True).start()
-            wait_until(lambda: self.seconds > 0)
+            until(lambda: self.seconds > 0)
             self._stack = self._stack.pop_all()
         return self
 
@@ -74,7 +68,7 @@ class NullSink:
     def record(self, seconds):
         """Wait for the next `seconds` of sound, and return them."""
         start = self.seconds
-        wait_until(lambda: self.seconds >= start + seconds, seconds + 60)
+        until(lambda: self.seconds >= start + seconds, seconds + 60)
         return self.audio(start)
 
     def _start(self, *command):

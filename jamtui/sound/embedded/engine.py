@@ -5,7 +5,7 @@ import socket
 import threading
 from contextlib import suppress
 
-from pythonosc.osc_message_builder import OscMessageBuilder
+from pythonosc.osc_message_builder import build_msg
 
 from jamtui.config.settings import DirtSettings
 from jamtui.sound.embedded.aliases import PLAYABLE
@@ -24,6 +24,8 @@ from jamtui.text import one_line
 
 _SILENCE = 1e-6
 _SECONDS_BETWEEN_TRIES = 2.0
+_KILLED = (-9, -15)
+_CRASHED = "the embedded engine crashed while starting"
 _CURE = "Connect one, or use --dirt HOST:PORT to play through SuperDirt."
 
 
@@ -44,7 +46,7 @@ def probe_audio_device(device: str | None = None) -> str | None:
         for message in child.messages():
             if isinstance(message, Ready | Failed):
                 return message.why if isinstance(message, Failed) else None
-    return "the embedded engine crashed while starting"
+    return _CRASHED
 
 
 class EmbeddedDirt:
@@ -71,7 +73,7 @@ class EmbeddedDirt:
     def flush(self) -> None:
         # By the same port as the events, so that it overtakes none of them.
         with loopback_socket() as sender, suppress(OSError):
-            sender.sendto(OscMessageBuilder(FLUSH).build().dgram, self.address)
+            sender.sendto(build_msg(FLUSH).dgram, self.address)
 
     def close(self) -> None:
         self._closed.set()
@@ -98,7 +100,7 @@ class EmbeddedDirt:
 
     def _run_child(self) -> str | None:
         """Until it ends. The answer is why it could not start, or None if it did."""
-        failure: str | None = "the embedded engine crashed while starting"
+        failure: str | None = _CRASHED
         with Child("live", self._job) as self._child:
             if self._closed.is_set():
                 return None
@@ -118,7 +120,8 @@ class EmbeddedDirt:
                             f'There is no sound named "{one_line(sound, 60)}". Check its spelling, '
                             "or add its folder to `samples` in [dirt]."
                         )
-        return failure
+        was_killed = failure == _CRASHED and self._child.process.returncode in _KILLED
+        return None if was_killed else failure
 
     def _on_ready(self, banks: list[str]) -> None:
         self._banks = frozenset(banks)

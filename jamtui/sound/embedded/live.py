@@ -1,19 +1,17 @@
 """The child process that plays: SuperDirt's protocol in, the audio device out."""
 
 import gc
-import os
 import socket
 import sys
-import sysconfig
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from jamtui.sound.embedded.device import Pulse, opening
 from jamtui.sound.embedded.protocol import (
     FLUSH,
     Failed,
@@ -28,7 +26,7 @@ from jamtui.sound.embedded.synthdefs import synthdefs_for_playing
 _BUFFER_FRAMES = 1024
 _TOO_LATE = 0.1
 _TOO_EARLY = 42.0
-_STALLED = 5.0
+_SECONDS_TO_LOAD = 10.0
 
 
 class _Live:
@@ -43,7 +41,7 @@ class _Live:
         self._rack = Rack(self._send, tell, compiled, job.samples)
         self._world: Any = None
         self._synced = threading.Event()
-        self._last_meters = 0.0
+        self._pulse = Pulse()
 
     def boot(self) -> bool:
         from nanosynth.scsynth import find_ugen_plugins_path
@@ -51,24 +49,25 @@ class _Live:
         from jamtui.sound.embedded.rack import SERVER_OPTIONS
 
         try:
-            self._world = self._scsynth.world_new(
-                num_input_bus_channels=0,
-                num_output_bus_channels=2,
-                preferred_hardware_buffer_size=_BUFFER_FRAMES,
-                load_graph_defs=0,
-                rendezvous=False,
-                ugen_plugins_path=str(find_ugen_plugins_path()),
-                in_device_name=self._job.device,
-                out_device_name=self._job.device,
-                **SERVER_OPTIONS,
-            )
+            with opening(self._job.device, self._tell):
+                self._world = self._scsynth.world_new(
+                    num_input_bus_channels=0,
+                    num_output_bus_channels=2,
+                    preferred_hardware_buffer_size=_BUFFER_FRAMES,
+                    load_graph_defs=0,
+                    rendezvous=False,
+                    ugen_plugins_path=str(find_ugen_plugins_path()),
+                    in_device_name=self._job.device,
+                    out_device_name=self._job.device,
+                    **SERVER_OPTIONS,
+                )
         except RuntimeError:
             return False
         self._scsynth.set_reply_func(self._on_reply)
         self._command("/notify", 1)
         self._rack.load()
         self._command("/sync", 1)
-        if not self._synced.wait(_STALLED * 2):
+        if not self._synced.wait(_SECONDS_TO_LOAD):
             return False
         self._rack.wire()
         gc.freeze()
@@ -76,10 +75,10 @@ class _Live:
         return True
 
     def serve(self) -> None:
-        """Until the audio device stops asking for sound, which also stops the meters."""
-        self._port.settimeout(1)
-        self._last_meters = time.monotonic()
-        while time.monotonic() - self._last_meters < _STALLED:
+        """Until the audio device stops or loses time. Then the parent starts a new engine."""
+        self._port.settimeout(0.25)
+        self._pulse = Pulse()
+        while self._pulse.is_steady:
             # Windows tells of an earlier reply that nobody received as an error here.
             with suppress(TimeoutError, ConnectionError):
                 packet, sender = self._port.recvfrom(65_536)
@@ -128,7 +127,7 @@ class _Live:
 
     def _on_reply(self, packet: bytes) -> None:
         if packet.startswith(b"/meters"):
-            self._last_meters = time.monotonic()
+            self._pulse.beat()
             _node, _id, left, _left_rms, right, _right_rms = self._decode(packet).contents
             self._tell(Peaks(left, right))
         elif packet.startswith(b"/synced"):
@@ -136,10 +135,6 @@ class _Live:
 
 
 def _play_live(job: LiveJob, tell: Tell) -> None:
-    # The wheel's own ALSA looks for PulseAudio and PipeWire only where Fedora keeps them.
-    for folder in (f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}", "/usr/lib"):
-        if Path(folder, "alsa-lib").is_dir():
-            os.environ.setdefault("ALSA_PLUGIN_DIR", f"{folder}/alsa-lib")
     # Bound before the slow imports, so that what is sent meanwhile waits and is not lost.
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as port:
         port.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)

@@ -7,14 +7,13 @@ from typing import Any
 from nanodirt.ugens import dirt_gate_cut_group, dirt_pause
 from nanosynth.synthdef import SynthDef, SynthDefBuilder, control
 
-from jamtui.sound.embedded.protocol import MASTER_LOOKAHEAD, ORBIT_LOOKAHEAD
+from jamtui.sound.embedded.protocol import MASTER_LOOKAHEAD, METERS_A_SECOND, ORBIT_LOOKAHEAD
 from jamtui.sound.instruments.voice import Signal, ugens
 
 _CEILING = 10 ** (-1.7 / 20)
 _TAPS = 8
 _CUT_SECONDS = 0.006
 _FREE_GROUP = 14
-_METERS_A_SECOND = 15
 
 
 def master_synthdefs() -> list[SynthDef]:
@@ -73,7 +72,7 @@ def _master() -> SynthDef:
         sound = late * (1 - cut)
         ugens.ReplaceOut.ar(bus=0, source=sound)
         ugens.SendPeakRMS.kr(
-            source=sound, reply_rate=_METERS_A_SECOND, peak_lag=0, command_name="/meters"
+            source=sound, reply_rate=METERS_A_SECOND, peak_lag=0, command_name="/meters"
         )
     return graph.build(name="master")
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import IO, cast
@@ -16,6 +17,7 @@ Controls = Mapping[str, float | int | str]
 SAMPLE_RATE = 48_000
 ORBIT_LOOKAHEAD = 0.008
 MASTER_LOOKAHEAD = 0.004
+METERS_A_SECOND = 15
 FLUSH = "/jamtui/flush"
 NOT_INSTALLED = "the embedded engine (nanosynth) is not installed, or not made for this machine"
 
@@ -63,7 +65,7 @@ class Child:
     """A module of this package, run as a process that cannot outlive jamtui or reach its screen."""
 
     def __init__(self, module: str, job: LiveJob | OfflineJob) -> None:
-        command = [sys.executable, "-P", "-m", f"{__package__}.{module}"]
+        command = [sys.executable, "-Pu", "-m", f"{__package__}.{module}"]
         self.process = subprocess.Popen(
             [*command, msgspec.json.encode(job).decode()],
             stdin=subprocess.PIPE,
@@ -97,11 +99,12 @@ class Child:
 @contextmanager
 def line_to_parent() -> Iterator[Tell]:
     """In the child: keep stdout for messages, away from all that the engine prints there."""
-    line = os.dup(1)
+    line, turn = os.dup(1), threading.Lock()
     os.dup2(2, 1)
 
     def tell(message: Message) -> None:
-        os.write(line, msgspec.json.encode(message) + b"\n")
+        with turn:
+            os.write(line, msgspec.json.encode(message) + b"\n")
 
     try:
         yield tell

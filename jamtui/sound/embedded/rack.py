@@ -83,12 +83,16 @@ class Rack(Dirt):  # type: ignore[misc]
             self.server.send_synthdef(synthdef)
 
     def wire(self) -> None:
-        self.server.send_bundle([OscMessage("/s_new", "seed", -1, 0, 0)])
         # With no SynthDefs at all, nanodirt would compile its own.
         self.synthdefs = {"seed": self._compiled["seed"]}
         self.start()
         self.synthdefs = {name: self._compiled[name] for name in INSTRUMENTS}
-        self.server.send_bundle([OscMessage("/s_new", "master", -1, 1, 0)])
+        # The seed goes ahead of the reverbs, which draw their delays as they start.
+        first, last = (
+            OscMessage("/s_new", "seed", -1, 0, 0),
+            OscMessage("/s_new", "master", -1, 1, 0),
+        )
+        self.server.send_bundle([first, last])
         for orbit in self.orbits:
             # Either default would keep an effect awake that no event has asked for.
             del orbit.defaults["dry"]

@@ -4,6 +4,7 @@ from jamtui.sound.instruments.voice import (
     Signal,
     Voice,
     cents,
+    dark_saws,
     high_pass,
     low_pass,
     resonant,
@@ -11,6 +12,11 @@ from jamtui.sound.instruments.voice import (
     sine,
     slow_fall,
 )
+
+
+def _punchy_saw(voice: Voice) -> Signal:
+    """Its first edge comes just after the attack, while the filter is still wide open."""
+    return dark_saws(voice.pitch, [(0, (1 - voice.freq * 0.007).max_(-1), 1)])
 
 
 def sub(voice: Voice) -> Signal:
@@ -30,8 +36,8 @@ def reese(voice: Voice) -> Signal:
 def roll(voice: Voice) -> Signal:
     """The trance and psy bass: the same saw each time, under a filter that snaps shut."""
     cutoff = voice.freq * 2.2 + (slow_fall(0.2) + 0.07) * voice.by_tone(700, 7000)
-    snapped = low_pass(resonant(saw(voice.pitch), cutoff, 0.8), cutoff * 1.8)
-    return high_pass((snapped * 1.7).tanh_(), 30) * (slow_fall(0.7) * 0.55 + 0.45)
+    snapped = low_pass(resonant(_punchy_saw(voice), cutoff, 0.8), cutoff * 1.8)
+    return high_pass((snapped * 1.7).tanh_(), 20) * (slow_fall(0.7) * 0.55 + 0.45)
 
 
 def acid(voice: Voice) -> Signal:
@@ -39,7 +45,7 @@ def acid(voice: Voice) -> Signal:
     squelch = voice.acid
     sweep = slow_fall(squelch * 0.45 + 0.35) * squelch.linexp(0, 1, 500, 4200)
     cutoff = voice.freq * 1.5 + (sweep + squelch.linexp(0, 1, 200, 520)) * voice.by_tone(0.5, 2)
-    source = high_pass(saw(voice.pitch), 60)
+    source = high_pass(_punchy_saw(voice), 45)
     filtered = low_pass(resonant(source, cutoff, squelch.linexp(0, 1, 0.45, 0.07)), cutoff * 1.7)
     driven = (filtered * squelch.linexp(0, 1, 1.3, 4)).tanh_() * squelch.linexp(0, 1, 1.6, 0.62)
     return high_pass(low_pass(driven, 7500), 55)

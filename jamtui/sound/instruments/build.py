@@ -24,32 +24,32 @@ _RECIPES = {
     "jam_kick_hard": _Recipe(drums.kick_hard, 0.3),
     "jam_kick_dist": _Recipe(drums.kick_dist, -5.4),
     "jam_kick_soft": _Recipe(drums.kick_soft, 2.1, 0.001),
-    "jam_hat": _Recipe(drums.hat, -1.1),
-    "jam_openhat": _Recipe(drums.openhat, -4.3, 0.001),
-    "jam_ride": _Recipe(drums.ride, -7.1),
+    "jam_hat": _Recipe(drums.hat, -1.0),
+    "jam_openhat": _Recipe(drums.openhat, -4.2, 0.001),
+    "jam_ride": _Recipe(drums.ride, -7.2),
     "jam_crash": _Recipe(drums.crash, -6.6, 0.002),
-    "jam_clap": _Recipe(drums.clap, 2.9),
+    "jam_clap": _Recipe(drums.clap, 3.0),
     "jam_snare": _Recipe(drums.snare, 0.6),
     "jam_rim": _Recipe(drums.rim, -0.1),
-    "jam_shaker": _Recipe(drums.shaker, -5.4),
+    "jam_shaker": _Recipe(drums.shaker, -5.5),
     "jam_tom": _Recipe(drums.tom, 0.4, freq=110),
     "jam_sub": _Recipe(basses.sub, -2.6, 0.007, freq=65.406),
     "jam_reese": _Recipe(basses.reese, -3.4, 0.01, freq=65.406),
-    "jam_roll": _Recipe(basses.roll, 1.8, 0.002, freq=65.406),
-    "jam_acid": _Recipe(basses.acid, -5.2, 0.003, freq=65.406),
-    "jam_supersaw": _Recipe(synths.supersaw, -5.4, 0.007),
-    "jam_pluck": _Recipe(synths.pluck, -1.7, 0.003),
-    "jam_lead": _Recipe(synths.lead, -4.8, 0.006),
+    "jam_roll": _Recipe(basses.roll, 1.0, 0.002, freq=65.406),
+    "jam_acid": _Recipe(basses.acid, -5.7, 0.003, freq=65.406),
+    "jam_supersaw": _Recipe(synths.supersaw, -5.3, 0.007),
+    "jam_pluck": _Recipe(synths.pluck, -4.7, 0.003),
+    "jam_lead": _Recipe(synths.lead, -4.7, 0.006),
     "jam_softlead": _Recipe(synths.softlead, -8.6, 0.03),
-    "jam_epiano": _Recipe(keys.epiano, -8.4, 0.003),
+    "jam_epiano": _Recipe(keys.epiano, -9.0, 0.003),
     "jam_piano": _Recipe(keys.piano, -8.7, 0.002),
     "jam_bell": _Recipe(keys.bell, -6.8, 0.0015),
-    "jam_pad": _Recipe(synths.pad, -9.0, 0.35),
+    "jam_pad": _Recipe(synths.pad, -8.9, 0.35),
     "jam_glasspad": _Recipe(synths.glasspad, -15.5, 0.45),
     "jam_riser": _Recipe(effects.riser, -2.6, 0.2),
-    "jam_impact": _Recipe(effects.impact, -1.2, 0.002),
-    "jam_wind": _Recipe(effects.wind, 0.5, 0.5),
-    "jam_vinyl": _Recipe(effects.vinyl, 11.2, 0.03),
+    "jam_impact": _Recipe(effects.impact, -1.3, 0.002),
+    "jam_wind": _Recipe(effects.wind, -3.3, 0.5),
+    "jam_vinyl": _Recipe(effects.vinyl, 11.0, 0.03),
 }
 
 _EVENT_DEFAULTS = {"out": 0, "sustain": 1, "held": 0, "speed": 1, "accelerate": 0, "pan": 0}
@@ -69,7 +69,9 @@ def _synthdef(instrument: Instrument, recipe: _Recipe) -> SynthDef:
         voice = _voice(graph, instrument)
         attack = voice.held.min_(recipe.attack * 2) / 2
         times = [attack, voice.held - attack, graph["sustain"] - voice.held]
-        shape = envelope([0, 1, 1, 0], times, ["welch", 0, -3.5])
+        # A slow attack keeps the power even against the last note's release; a fast one is smooth.
+        rise = "welch" if recipe.attack > 0.1 else "sine"
+        shape = envelope([0, 1, 1, 0], times, [rise, 0, -3.5])
         level = 10 ** (recipe.trim / 20) * (_ducking(graph) if ducks else 1)
         sound = _panned(shape * recipe.sound(voice), graph["pan"].fold(-1, 1), level)
         ugens.Out.ar(bus=graph["out"], source=sound)

@@ -36,7 +36,7 @@ def wind(voice: Voice) -> Signal:
     def side() -> Signal:
         gust = ugens.LFNoise1.kr(frequency=0.3)
         centre = gust.linexp(-1, 1, 0.6, 1.7) * voice.by_tone(400, 2400) * voice.speed
-        return low_pass(band_pass(noise(), centre, 0.5), centre * 3) * (gust * 0.25 + 0.75)
+        return low_pass(band_pass(noise(), centre, 0.5), centre * 3) * (1 - gust * 0.15)
 
     return [side(), side()]
 

@@ -48,9 +48,10 @@ def _hammer(hardness: Signal) -> Signal:
 def epiano(voice: Voice) -> Signal:
     """A 1:1 pair for the bark, a high partial for the tine, and the suitcase's panning."""
     bark = (slow_fall(2.2) + 0.3) * voice.by_tone(0.7, 3.2) * (voice.freq / _MIDDLE_C) ** -0.35
-    body = sine(voice.pitch, sine(voice.pitch) * bark.min_(4))
+    # A quarter of a cycle apart, or the fundamental would vanish at some depths.
+    body = sine(voice.pitch, sine(voice.pitch, math.pi / 2) * bark.min_(3))
     tine = sine(audible(voice.freq * 7.02)) * (slow_fall(0.35) * voice.by_tone(0.06, 0.45))
-    note = high_pass(body + tine, voice.freq * 0.5) * slow_fall(_ring_time(voice, 8))
+    note = high_pass(body + tine, voice.freq * 0.7) * slow_fall(_ring_time(voice, 8))
     sway = wave(3.1) * 0.18
     return [note * (1 + sway), note * (1 - sway)]
 
@@ -84,7 +85,7 @@ def piano(voice: Voice) -> Signal:
 
 def bell(voice: Voice) -> Signal:
     """Tuned like a celesta, with a few of a tubular bell's stray partials on top."""
-    strike = _hammer(voice.by_tone(1200, 10000) + voice.freq)
+    strike = _hammer(voice.by_tone(2, 20) * voice.freq)
     seconds = _ring_time(voice, 7)
     shared = _partials(voice, strike, seconds, [(1, 1, 1), (2, 0.3, 0.6), (6.27, 0.12, 0.12)])
     left = [(cents(-3), 0.25, 0.8), (3.003, 0.2, 0.4), (4.16, 0.15, 0.2), (8.2, 0.07, 0.07)]

@@ -5,6 +5,8 @@ from jamtui.sound.instruments.voice import (
     Voice,
     band_pass,
     cents,
+    chance,
+    dark_saws,
     free_saws,
     high_pass,
     low_pass,
@@ -36,9 +38,9 @@ def supersaw(voice: Voice) -> Signal:
 def pluck(voice: Voice) -> Signal:
     """Two saws that start in step, for a firm attack, and drift apart across the field."""
     left, right = saw(voice.pitch * cents(-7)), saw(voice.pitch * cents(7))
-    sides = [right * 0.35 + left, left * 0.35 + right]
+    middle, spread = high_pass(left + right, voice.freq * 0.7), (left - right) * 0.5
     cutoff = voice.freq * 1.4 + (slow_fall(0.36) + 0.04) * voice.by_tone(1800, 16000)
-    return resonant(sides, cutoff, 0.85) * slow_fall(1.3)
+    return resonant([middle + spread, middle - spread], cutoff, 0.85) * slow_fall(1.3)
 
 
 def lead(voice: Voice) -> Signal:
@@ -61,8 +63,10 @@ def softlead(voice: Voice) -> Signal:
 
 def pad(voice: Voice) -> Signal:
     """A string machine: two saws a side, under a filter that breathes."""
-    saws = free_saws(voice.pitch, (-9, 4, -3.5, 8.5))
-    sides = [saws[0] * 0.7 + saws[1], saws[2] + saws[3] * 0.7]
+    sides = [
+        dark_saws(voice.pitch, [(near, chance(-1, 1), 1), (far, chance(-1, 1), 0.7)])
+        for near, far in ((4, -9), (-3.5, 8.5))
+    ]
     cutoff = (wave(0.13) * 0.22 + 1) * voice.by_tone(450, 6000) + voice.freq * 1.5
     return resonant(sides, cutoff, 1.1)
 

@@ -84,6 +84,18 @@ def saw(hertz: Signal) -> Signal:
     return ugens.Saw.ar(frequency=hertz)
 
 
+def dark_saws(hertz: Signal, parts: Sequence[tuple[float, Signal, float]]) -> Signal:
+    """The sum of a saw for each (cents, starting phase from -1 to 1, level), to go under a filter.
+
+    They are differentiated parabolas: far cheaper than `saw`, and as clean below a few kilohertz.
+    """
+    first, *others = (
+        ugens.LFSaw.ar(frequency=hertz * cents(detune), initial_phase=phase).squared() * level
+        for detune, phase, level in parts
+    )
+    return ugens.HPZ1.ar(source=sum(others, first)) * (ugens.SampleRate.ir() / 4 / hertz)
+
+
 def free_saws(hertz: Signal, detunes: Sequence[float]) -> list[Signal]:
     """Saws so many cents apart and out of step, as if they had been running before the note.
 
