@@ -29,7 +29,12 @@ SLOWEST_SECONDS = 3
 
 
 def mini_notation(text: str) -> None:
-    printed = print_mini(parse_mini(text))
+    root = parse_mini(text)
+    try:
+        printed = print_mini(root)
+    except PatternError as error:
+        # The printer has the tree alone, so its errors hold an offset and no text.
+        raise error.inside(text, 0) from None
     assert print_mini(parse_mini(printed)) == printed
     onsets(f'n "{text}"', 0, 1)
 

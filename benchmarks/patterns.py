@@ -13,7 +13,6 @@ from statistics import median
 from jamtui.pattern.errors import LimitError
 from jamtui.pattern.query import onsets
 
-BYTECODE = tempfile.TemporaryDirectory()
 ACID = (
     'jux rev $ note (scale "minor" ((every 4 (fast 2) $ off 0.125 (+ 7) $ "<0 4 0 7 2>*16")'
     ' |+ "<0 -2 2 -1>") |- 15) # s "jam_acid" # pF "acid" 0.4'
@@ -70,9 +69,9 @@ def refuse(source: str) -> None:
     raise AssertionError(f"not refused: {source[:60]}")
 
 
-def start_ms(*arguments: str) -> float:
+def start_ms(folder: str, *arguments: str) -> float:
     """As installed, with bytecode kept between runs."""
-    cache = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": BYTECODE.name}
+    cache = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
 
     def once() -> float:
         start = time.perf_counter()
@@ -92,12 +91,13 @@ def main() -> None:
     lines = [gated(line) + " " * n for n in range(3) for line in (ACID, BASS, HATS)]
     print(f"nine gated lines in 32 slices a bar: {cpu_ms(play, lines, 32) / 32:.1f} ms a bar")
     print(f"slowest refusal: {max(cpu_ms(refuse, s) for s in EXPLOSIONS):.1f} ms (goal 50)")
-    goal = 3 * start_ms("-c", "pass") + 100
-    print(f"events: {start_ms('-m', 'jamtui', 'events', ACID):.0f} ms (goal {goal:.0f})")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "set.tidal")
         file.write_text("".join(f"d1 $ {BASS} # orbit {n}\n\n" for n in range(50)))
-        print(f"check: {start_ms('-m', 'jamtui', 'check', str(file)):.0f} ms (goal {goal:.0f})")
+        goal = 3 * start_ms(folder, "-c", "pass") + 100
+        for command, argument in (("events", ACID), ("check", str(file))):
+            took = start_ms(folder, "-m", "jamtui", command, argument)
+            print(f"{command}: {took:.0f} ms (goal {goal:.0f})")
 
 
 if __name__ == "__main__":
