@@ -44,6 +44,19 @@ def test_the_same_events_give_the_same_bytes_and_print_nothing(tmp_path, capfd, 
     assert sorted(tmp_path.iterdir()) == [first, second]
 
 
+def test_a_long_render_on_two_cores_is_the_same_music(tmp_path):
+    events = [hit("jam_kick", i / 4, orbit=i, gain=1 + i / 9) for i in range(9)]
+    events += [hit("kazoo", 3, orbit=2), hit("jam_rim", 40.5, orbit=2)]
+    for name in ("1.wav", "2.wav"):
+        assert render(events, 41, tmp_path / name) == {"kazoo"}
+    assert (tmp_path / "1.wav").read_bytes() == (tmp_path / "2.wav").read_bytes()
+    long, short = measure.read(tmp_path / "1.wav"), rendered(events, 3)
+    assert len(long) == 41 * RATE
+    assert rms(between(long, 0, 3) - short) < rms(short) - 20
+    assert measure.true_peak(long) < -1
+    assert measure.onset(between(long, 40, 41)) == pytest.approx(0.5, abs=4e-4)
+
+
 def test_events_sound_at_their_time_even_when_lag_reorders_them():
     audio = rendered([hit("jam_rim"), hit("jam_rim", 0.1, lag=0.6), hit("jam_rim", 0.3337)], 1)
     for start, expected in ((0, 0), (0.2, 0.3337), (0.6, 0.7)):

@@ -62,9 +62,8 @@ def _orbit_output() -> SynthDef:
 def _master() -> SynthDef:
     """A look-ahead limiter that turns both sides down together, and never clips."""
     with SynthDefBuilder() as graph:
-        mix = ugens.LPF.ar(
-            source=ugens.In.ar(bus=0, channel_count=2), frequency=ugens.SampleRate.ir() * 0.41
-        )
+        orbits, source_file = (ugens.In.ar(bus=bus, channel_count=2) for bus in (0, 2))
+        mix = ugens.LPF.ar(source=orbits + source_file, frequency=ugens.SampleRate.ir() * 0.41)
         peak = _true_peak(mix[0]).max_(_true_peak(mix[1]))
         held = ugens.PeakFollower.ar(source=peak, decay=0.99992).max_(_CEILING)
         cut = ugens.Lag.ar(source=1 - _CEILING / held, lag_time=MASTER_LOOKAHEAD * 0.8)

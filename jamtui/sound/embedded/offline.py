@@ -56,7 +56,7 @@ def _render(job: OfflineJob, tell: Tell) -> None:
         score = _Score(file)
         rack = Rack(score.add, tell, compiled, job.samples)
         rack.load()
-        rack.wire()
+        rack.wire(mastered=job.mastered)
         for line in sys.stdin.buffer:
             when, controls = msgspec.json.decode(line)
             score.advance(when)
@@ -68,7 +68,9 @@ def _render(job: OfflineJob, tell: Tell) -> None:
         str(commands),
         job.audio,
         SAMPLE_RATE,
-        header_format="raw",
+        input_filename=job.source,
+        num_input_bus_channels=2 if job.source else 0,
+        header_format="w64",
         sample_format="float",
         ugen_plugins_path=str(find_ugen_plugins_path()),
         **SERVER_OPTIONS,

@@ -29,11 +29,14 @@ class LiveJob(msgspec.Struct):
 
 
 class OfflineJob(msgspec.Struct):
-    """The events follow on stdin, a line each. The sound goes to `audio`, as raw stereo floats."""
+    """The events follow on stdin, a line each. The sound goes to `audio`, as Wave64 floats."""
 
     audio: str
     seconds: float
-    samples: tuple[str, ...]
+    samples: tuple[str, ...] = ()
+    mastered: bool = True
+    source: str | None = None
+    """A sound file to mix in ahead of the master."""
 
 
 class Ready(msgspec.Struct, tag=True):

@@ -39,7 +39,7 @@ class _Server:
     def __init__(self, send: Send) -> None:
         self._send = send
         self._nodes = itertools.count(1000)
-        self._audio_buses = itertools.count(2, 2)
+        self._audio_buses = itertools.count(4, 2)
         self._control_buses = itertools.count()
         self._buffers = itertools.count()
 
@@ -82,17 +82,15 @@ class Rack(Dirt):  # type: ignore[misc]
         for synthdef in self._compiled.values():
             self.server.send_synthdef(synthdef)
 
-    def wire(self) -> None:
+    def wire(self, *, mastered: bool = True) -> None:
         # With no SynthDefs at all, nanodirt would compile its own.
         self.synthdefs = {"seed": self._compiled["seed"]}
         self.start()
         self.synthdefs = {name: self._compiled[name] for name in INSTRUMENTS}
         # The seed goes ahead of the reverbs, which draw their delays as they start.
-        first, last = (
-            OscMessage("/s_new", "seed", -1, 0, 0),
-            OscMessage("/s_new", "master", -1, 1, 0),
-        )
-        self.server.send_bundle([first, last])
+        self.server.send_bundle([OscMessage("/s_new", "seed", -1, 0, 0)])
+        if mastered:
+            self.server.send_bundle([OscMessage("/s_new", "master", -1, 1, 0)])
         for orbit in self.orbits:
             # Either default would keep an effect awake that no event has asked for.
             del orbit.defaults["dry"]
