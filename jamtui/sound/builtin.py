@@ -5,6 +5,7 @@ import queue
 import re
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import SupportsFloat
@@ -21,7 +22,8 @@ from jamtui.sound.timeline import DEFAULT_CPS
 from jamtui.text import one_line
 
 SEND_SECONDS = 0.1
-CUE_SECONDS = 0.2
+LONGEST_USUAL_SEND = 0.25
+CUE_SECONDS = 0.25
 CHECKED_CYCLES = 4
 
 
@@ -58,6 +60,7 @@ class BuiltinPlayer:
         self._muted: set[str] = set()
         self._soloed: set[str] = set()
         self._hushes = 0
+        self._send_times: deque[float] = deque([TICK], maxlen=16)
         self._closing = threading.Event()
         self._jobs: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         # Trying a costly line on one thread must not hold up the events on the other.
@@ -75,7 +78,8 @@ class BuiltinPlayer:
             return []
 
     def reading(self) -> Reading:
-        return self._sequencer.reading(SEND_SECONDS + self._jobs.qsize() * TICK)
+        queued = (self._jobs.qsize() + 2) * max(tuple(self._send_times))
+        return self._sequencer.reading(SEND_SECONDS + queued)
 
     def cue_up(self, cps: float) -> int:
         cycle = math.floor(self.reading().horizon) + 1
@@ -141,6 +145,7 @@ class BuiltinPlayer:
         return due
 
     def _play(self, channel: str, expression: str | None, hushes: int) -> None:
+        began = time.monotonic()
         try:
             source = self._definitions.expand(expression or "silence")
             part = Part(partial(_controls, source))
@@ -149,6 +154,7 @@ class BuiltinPlayer:
         except PatternError as error:
             self._report(Dropped(channel, _told(error)))
             return
+        self._send_times.append(min(time.monotonic() - began, LONGEST_USUAL_SEND))
         with self._lock:
             if hushes == self._hushes:
                 self._parts[channel] = [*self._parts.get(channel, [])[-1:], part]

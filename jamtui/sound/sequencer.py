@@ -18,8 +18,8 @@ from jamtui.sound.player import Reading, is_tempo
 from jamtui.sound.timeline import DEFAULT_CPS, Timeline
 
 TICK = 0.025
-# An event that is this late after a stall is dropped, and not played in a heap with the others.
-TOO_LATE = 0.1
+# After a short stall a late note is better than none. After a long one, start afresh.
+LONG_STALL = 0.4
 
 Query = Callable[[int], Sequence[Onset]]
 """The onsets of one cycle."""
@@ -99,7 +99,8 @@ class Sequencer:
     def tick(self, collect: Callable[[float, float], list[Due]]) -> None:
         with self._lock:
             now, coming, epoch = time.monotonic(), self._coming(), self._epoch
-            begin = max(self._sent_to, coming.cycle_at(now - TOO_LATE))
+            stalled = self._sent_to < coming.cycle_at(now - LONG_STALL)
+            begin = coming.cycle_at(now) if stalled else self._sent_to
             end = coming.cycle_at(now + self._latency + TICK)
         if end <= begin:
             return
@@ -146,7 +147,7 @@ class Sequencer:
     def _send(self, heard: float, event: Onset, channel: str | None) -> None:
         controls = play_controls(event, channel, self._cps)
         wait = heard - time.monotonic()
-        if controls is None or wait < -TOO_LATE:
+        if controls is None or wait < -LONG_STALL:
             return
         # Nobody may be listening, or a value may not fit in OSC; neither stops the other events.
         with contextlib.suppress(OSError, OverflowError, ValueError, BuildError):
