@@ -10,6 +10,8 @@ from jamtui.engine.client import EngineClient
 from jamtui.engine.events import AnyEvent, Ended, Event, View
 from jamtui.engine.setup import Setup
 from jamtui.errors import JamError, UsageError
+from jamtui.remote.links import Links
+from jamtui.remote.screenless import screenless_remote
 from jamtui.text import one_line
 
 
@@ -19,11 +21,13 @@ def perform(setup: Setup, *, file: Path | None = None, headless: bool = False) -
         from jamtui.ui.live import check_screen_settings, run_live
 
         check_screen_settings(setup.settings)
-    with closing(EngineClient(setup)) as client:
+    with closing(EngineClient(setup)) as client, Links(client) as links:
+        links.open_for_the_room()
         if headless:
+            links.attach(screenless_remote(client))
             _print_log(client)
         else:
-            run_live(client, file=file, attach=None)
+            run_live(client, file=file, attach=links.attach)
     if client.ended and client.ended.error:
         raise (UsageError if client.ended.exit_code == 2 else JamError)(client.ended.error)
     print(f"The set is in {setup.journal}")

@@ -155,6 +155,14 @@ class Consent(Command, frozen=True):
     given: bool
 
 
+class Note(Command, frozen=True):
+    """A client's own line for the log."""
+
+    who: str
+    text: str
+    level: Literal["info", "warning", "error"] = "info"
+
+
 class FadeOut(Command, frozen=True):
     """Fade everything and end the set."""
 
@@ -192,6 +200,7 @@ AnyCommand = (
     | SetModel
     | ForgetMemory
     | Consent
+    | Note
     | FadeOut
     | Quit
 )

@@ -163,9 +163,8 @@ class Controls:
         channel, fold = dropped.channel, self._fold
         self._session.sender.forget(channel)
         line, words = fold.now.lines.get(channel), f"{channel}: {dropped.why}"
-        trial = self._session.sender.trial
-        if trial and channel in trial.patch.lines:
-            self._session.sender.trial = None
+        if self._session.sender.drop_trials(lambda trial: channel in trial.patch.lines):
+            words += "; the trial is over"
         elif any(channel in channels_of(change) for change in fold.queue):
             self._booking.make_way(channel)
         elif line:

@@ -89,22 +89,22 @@ class Decisions:
             )
         )
         self._table.reject(offer)
-        trial = self._session.sender.trial
-        if trial and trial.card == offer.id:
-            self._end_trial(trial)
+        if self._session.sender.trying == offer.id:
+            self._session.sender.end_trials(self._session.transport.earliest)
 
     def try_out(self, offer: Offer) -> None:
         """Hear a card's lines for a few bars; asked again, stop."""
         sender, after = self._session.sender, offer.preview.after
-        if sender.trial and sender.trial.card == offer.id:
-            self._end_trial(sender.trial)
+        again = sender.trying == offer.id
+        sender.end_trials(self._session.transport.earliest)
+        if again:
             return
         channels = [c for step in offer.preview.steps for c in step.patch.lines]
         if offer.idea.plan or not channels or not self._session.transport.running:
             raise JamError("only a change to the lines of a playing track can be tried")
         lines = {c: (line := after.lines.get(c)) and replace(line, fade_in=None) for c in channels}
         start = self._session.booking.free_from(channels)
-        sender.trial = Trial(offer.id, start, start + TRIAL_BARS, Patch(lines))
+        sender.trials += (Trial(offer.id, start, start + TRIAL_BARS, Patch(lines)),)
         self._ledger.note("You", f"trying from bar {start}: {offer.idea.words}")
 
     def cancel(self, card: int) -> None:
@@ -166,10 +166,6 @@ class Decisions:
                 )
                 later[change.card] = None
         return [other for other in later if other != card]
-
-    def _end_trial(self, trial: Trial) -> None:
-        end = min(trial.end, max(trial.start, self._session.transport.earliest))
-        self._session.sender.trial = trial._replace(end=end)
 
 
 def _edited(preview: Preview, channel: str, code: str) -> Preview:

@@ -28,7 +28,17 @@ TEMPO_SETTLES_IN_BARS = 1.0
 UNDO_PAUSE_BARS = 4
 
 # These make no sound, so they need not wait for the player or for consent.
-_ALWAYS_HEARD = (c.Quit, c.Hush, c.Consent, c.SetMode, c.Editing, c.Reject, c.SetBlind, c.SetModel)
+_ALWAYS_HEARD = (
+    c.Quit,
+    c.Hush,
+    c.Consent,
+    c.SetMode,
+    c.Editing,
+    c.Reject,
+    c.SetBlind,
+    c.SetModel,
+    c.Note,
+)
 
 
 class Engine:
@@ -165,6 +175,8 @@ class Engine:
                 self.unvouched = ()
             case c.Consent():
                 self.end(JamError("nothing was played, since its code did not get your consent"))
+            case c.Note():
+                self._ledger.note(command.who, command.text, command.level)
             case c.FadeOut():
                 autopilot.mode = "ask"
                 self._end_at = controls.fade_out() if self._fold.now.heard() else 0
@@ -306,11 +318,9 @@ class Engine:
 
     def _send(self) -> None:
         session, sender = self.session, self.session.sender
-        if sender.trial and self._fold.position >= sender.trial.end:
-            sender.trial = None
-            self.revision += 1
+        self.revision += sender.drop_trials(lambda trial: trial.end <= self._fold.position)
         counted_in = self._fold.position >= session.first_bar
-        signs = (self._ledger.revision, sender.trial, session.dirt.has_instruments, counted_in)
+        signs = (self._ledger.revision, sender.trials, session.dirt.has_instruments, counted_in)
         if session.transport.running and signs != self._synced:
             self._synced = signs
             with self.guard("sending to Tidal"):

@@ -151,6 +151,10 @@ class OwnCode:
         session = self._session
         if session.fold.next.track is None:
             session.start_own_track()
+        channels = {found.channel for found in statements}
+        if at_once:
+            session.sender.drop_trials(lambda trial: not channels.isdisjoint(trial.patch.lines))
+        session.sender.end_trials(session.transport.earliest)
         steps, desk = [], session.fold.now.desk
         for found in statements:
             assert found.channel and found.expression is not None

@@ -1,6 +1,8 @@
 """Keeps the player in step with the fold: whatever differs from what it was last sent."""
 
 import math
+from collections.abc import Callable
+from itertools import filterfalse
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,7 +30,7 @@ class Trial(NamedTuple):
 class Sender:
     def __init__(self, player: Player, dirt: Dirt, cue_orbit: int | None) -> None:
         self._player, self._dirt, self._cue_orbit = player, dirt, cue_orbit
-        self.trial: Trial | None = None
+        self.trials: tuple[Trial, ...] = ()
         self._sent: dict[str, str] = {}
         self._tempos: list[tuple[int, float]] = []
 
@@ -40,10 +42,11 @@ class Sender:
         if fold.position < first_bar:
             # A resumed program waits for its bar, like any other change.
             timeline = [(max(position, first_bar), scene) for position, scene in timeline]
-        if self.trial and self._cue_orbit is None:
-            timeline = _with_trial(timeline, self.trial)
+        for trial in self.trials if self._cue_orbit is None else ():
+            timeline = _with_trial(timeline, trial)
         wanted = expressions(timeline, offset)
-        if self.trial and self._cue_orbit is not None and (cue := _cue(fold, self.trial)):
+        cues = (part for trial in self.trials for part in _cue(fold, trial))
+        if self._cue_orbit is not None and (cue := stacked(list(cues))):
             wanted[CUE_CHANNEL] = f"({cue}) # orbit {self._cue_orbit}"
         if not self._dirt.has_instruments:
             wanted = {channel: with_stand_ins(code) for channel, code in wanted.items()}
@@ -55,7 +58,20 @@ class Sender:
     def hush(self, *, panic: bool) -> None:
         (self._player.panic if panic else self._player.hush)()
         self._dirt.flush()
-        self.trial, self._sent = None, {}
+        self.trials, self._sent = (), {}
+
+    @property
+    def trying(self) -> int | None:
+        return self.trials[-1].card if self.trials else None
+
+    def end_trials(self, bar: int) -> None:
+        ended = (trial._replace(end=min(trial.end, bar)) for trial in self.trials)
+        self.trials = tuple(trial for trial in ended if trial.start < trial.end)
+
+    def drop_trials(self, unwanted: Callable[[Trial], bool]) -> bool:
+        """Stop some at once; says whether there were any."""
+        before, self.trials = self.trials, tuple(filterfalse(unwanted, self.trials))
+        return self.trials != before
 
     def forget(self, channel: str) -> None:
         """The player no longer holds what it was sent there."""
@@ -77,10 +93,10 @@ def _with_trial(timeline: Timeline, trial: Trial) -> Timeline:
     return turns
 
 
-def _cue(fold: Fold, trial: Trial) -> str | None:
+def _cue(fold: Fold, trial: Trial) -> list[str]:
     scene = patched(replace(fold.next, desk=Desk()), trial.patch, trial.start)
     parts = []
     for channel in trial.patch.lines:
         turns = [(-math.inf, None), (trial.start, voice_of(scene, channel)), (trial.end, None)]
         parts += gated(turns, fold.cycle_offset)
-    return stacked(parts)
+    return parts

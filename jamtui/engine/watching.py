@@ -42,7 +42,7 @@ class Watcher:
 
     def view(self) -> View:
         engine, session, fold = self._engine, self._session, self._session.fold
-        countdown, trial = engine.autopilot.countdown(), session.sender.trial
+        countdown = engine.autopilot.countdown()
         playing = fold.now.track or fold.next.track
         return View(
             now=fold.now,
@@ -56,7 +56,7 @@ class Watcher:
             mode=engine.autopilot.mode,
             countdown=countdown and (countdown[0].id, max(0.0, countdown[1])),
             snoozed_until=engine.autopilot.snoozed_until,
-            trying=trial and trial.card,
+            trying=session.sender.trying,
             blind=engine.decisions.blind,
             follows=session.follows,
             channels=session.channels,

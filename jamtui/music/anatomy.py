@@ -93,7 +93,7 @@ def anatomy_of(code: str) -> Anatomy:
     wrappers, body = _peel(code, root)
     frame = next(filter(None, (_frame(code, node) for node in _pitch_arguments(body))), None)
     if frame:
-        wrappers += _peel(code, _unbracketed(frame.degrees))[0]
+        wrappers += _peel(code, unbracketed(frame.degrees))[0]
     return Anatomy(root, tuple(wrappers), _controls(body), _slots(root, body, frame), frame)
 
 
@@ -101,13 +101,13 @@ def _sent_name(control: str) -> str:
     return CONTROLS[control][0] if control in CONTROLS else control
 
 
-def _unbracketed(node: Node) -> Node:
+def unbracketed(node: Node) -> Node:
     while isinstance(node, Brackets):
         node = node.inner
     return node
 
 
-def _applied(node: Node) -> tuple[str, tuple[Node, ...]]:
+def applied(node: Node) -> tuple[str, tuple[Node, ...]]:
     """The name and arguments of `f a b` or `f a $ b`."""
     match node:
         case Name(name=name):
@@ -115,7 +115,7 @@ def _applied(node: Node) -> tuple[str, tuple[Node, ...]]:
         case Call(function=Name(name=name)):
             return name, node.arguments
         case Infix(operator="$"):
-            name, arguments = _applied(node.left)
+            name, arguments = applied(node.left)
             return name, (*arguments, node.right)
     return "", ()
 
@@ -124,7 +124,7 @@ def _peel(code: str, node: Node) -> tuple[list[Wrapper], Node]:
     wrappers = []
     while isinstance(node, Infix) and node.operator == "$":
         function = node.left
-        if _applied(function)[0] in (*CONTROLS, "scale", "stack"):
+        if applied(function)[0] in (*CONTROLS, "scale", "stack"):
             break
         if isinstance(function, Infix) and function.operator != ".":
             break
@@ -149,9 +149,9 @@ def _controls(node: Node) -> tuple[Control, ...]:
 
 def _pitch_arguments(body: Node) -> Iterator[Node]:
     for node in walk(body):
-        name, arguments = _applied(node)
+        name, arguments = applied(node)
         if name in PITCH_CONTROLS and len(arguments) == 1:
-            yield _unbracketed(arguments[0])
+            yield unbracketed(arguments[0])
 
 
 def _frame(code: str, node: Node) -> Frame | None:
@@ -161,22 +161,22 @@ def _frame(code: str, node: Node) -> Frame | None:
             text.isdigit()
         ):
             scaled, tonic = node.left, int(text) * (-1 if "-" in node.operator else 1)
-    name, arguments = _applied(scaled)
+    name, arguments = applied(scaled)
     if name != "scale" or len(arguments) != 2 or not isinstance(arguments[0], String):
         return None
     degrees, harmony = arguments[1], None
-    match _unbracketed(degrees):
+    match unbracketed(degrees):
         case Infix(operator="|+", left=left, right=String() as roots):
             degrees, harmony = left, roots
-    core = _peel(code, _unbracketed(degrees))[1]
+    core = _peel(code, unbracketed(degrees))[1]
     if not isinstance(core, String):
         return None
     return Frame(arguments[0], degrees, core, harmony, scaled.end, node.end, tonic)
 
 
 def _strings(node: Node) -> Iterator[tuple[str, SlotKind, String]]:
-    name, arguments = _applied(node)
-    if arguments and isinstance(string := _unbracketed(arguments[0]), String):
+    name, arguments = applied(node)
+    if arguments and isinstance(string := unbracketed(arguments[0]), String):
         if name in PITCH_CONTROLS:
             yield "notes", "notes", string
         elif name in _SOUND_CONTROLS:

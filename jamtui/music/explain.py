@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from jamtui.music.anatomy import Frame, _applied, _unbracketed, anatomy_of
+from jamtui.music.anatomy import Frame, anatomy_of, applied, unbracketed
 from jamtui.music.rewrite import text_of
 from jamtui.music.theory import note_name
 from jamtui.music.vocabulary import vocabulary
@@ -40,11 +40,11 @@ class _Reader:
         self._code, self._frame = code, frame
 
     def parts(self, node: Node) -> Iterator[Part]:
-        node = _unbracketed(node)
-        name, arguments = _applied(node)
+        node = unbracketed(node)
+        name, arguments = applied(node)
         if arguments and (name in CONTROLS or name == "pF"):
             yield from self._control(node, name, arguments)
-        elif arguments and isinstance(layers := _unbracketed(arguments[-1]), ListOf):
+        elif arguments and isinstance(layers := unbracketed(arguments[-1]), ListOf):
             yield name, describe(name) or _UNKNOWN
             for layer in layers.items:
                 yield from self.parts(layer)
@@ -70,7 +70,7 @@ class _Reader:
         return text, listed.sounds_like if listed else _names_in(node)
 
     def _control(self, node: Node, name: str, arguments: tuple[Node, ...]) -> Iterator[Part]:
-        value = _unbracketed(arguments[-1])
+        value = unbracketed(arguments[-1])
         if self._frame and any(inner is self._frame.core for inner in walk(value)):
             yield from self._harmony(self._frame)
             return

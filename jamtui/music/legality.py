@@ -109,6 +109,8 @@ def legalised(move: Move, scene: Scene, style: Style, repaired: Repaired) -> Mov
         case "set_fx" | "set_pf":
             knobs = knobs_for(line, style)
             name = _choose("control", move.name, knobs)
+            if isinstance(move.value, Ramp) and line.origin is None:
+                raise Refusal(f"{move.channel} counts its own cycles; give it a number or a wave")
             value = _knob_value(name, move.value, knobs[name], repaired)
             return replace(
                 move, op="set_pf" if knobs[name].own else "set_fx", name=name, value=value

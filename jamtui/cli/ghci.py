@@ -1,0 +1,108 @@
+"""`jamtui-ghci`: stands in for GHCi in an editor, and hands the code to the running jamtui."""
+
+import io
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Iterable
+from itertools import pairwise
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from jamtui.config.files import read_text
+from jamtui.errors import JamError
+from jamtui.remote import rendezvous
+from jamtui.remote.editor_input import inputs, is_booting
+from jamtui.text import printable
+
+# Editors call GHCi with these to find Tidal's version and boot file.
+_QUESTIONS = ("-e", "-V", "--version", "--numeric-version", "--help", "--info", "--print-libdir")
+_STANDING_IN = "JAMTUI_GHCI_STANDING_IN"
+_MAX_SCRIPT_DEPTH = 8
+
+
+class Repl:
+    def __init__(self, jamtui: Connection) -> None:
+        self._jamtui: Connection | None = jamtui
+        self._prompt = "tidal> "
+
+    def run(self, scripts: Iterable[str], lines: Iterable[str]) -> None:
+        print("Joined to jamtui: what you evaluate plays there.")
+        for script in scripts:
+            self._obey(f":script {script}")
+        print(self._prompt, end="", flush=True)
+        for code in inputs(lines):
+            if re.fullmatch(r":q(u(it?)?)?", code.strip()):
+                return
+            self._obey(code)
+            print(self._prompt, end="", flush=True)
+
+    def _obey(self, code: str, depth: int = 0) -> None:
+        try:
+            if script := re.fullmatch(r":script\s+(.+)", code.strip()):
+                if depth == _MAX_SCRIPT_DEPTH:
+                    raise JamError(f"scripts load each other more than {depth} deep")
+                for inner in inputs(read_text(Path(script[1].strip('"')).expanduser()).split("\n")):
+                    self._obey(inner, depth + 1)
+            elif prompt := re.fullmatch(r':set\s+prompt\s+"(.*)"', code.strip()):
+                self._prompt = prompt[1].replace("\\4", "\4").replace("\\n", "\n")
+            elif code.strip() and not is_booting(code) and (output := self._evaluate(code)):
+                print(printable(output))
+        except JamError as error:
+            print(f"<interactive>: error: {printable(str(error))}", file=sys.stderr, flush=True)
+
+    def _evaluate(self, code: str) -> str:
+        # The set may have been closed and another started, which the editor need not notice.
+        for _ in range(2):
+            self._jamtui = self._jamtui or rendezvous.connect()
+            if self._jamtui is None:
+                break
+            try:
+                self._jamtui.send_bytes(code.encode())
+                reply = json.loads(self._jamtui.recv_bytes())
+            except (OSError, EOFError):
+                self._jamtui = None
+                continue
+            if reply["error"]:
+                raise JamError(reply["error"])
+            return str(reply["output"])
+        raise JamError("jamtui has closed; start it again, or restart Tidal here for plain GHCi")
+
+
+def _plain_ghci(arguments: list[str]) -> int:
+    from jamtui.config.settings import load_settings
+
+    command = [*shlex.split(load_settings().tidal.ghci, posix=os.name != "nt"), *arguments]
+    if os.environ.get(_STANDING_IN):
+        raise JamError("`tidal.ghci` in config.toml leads back to jamtui-ghci; name the real GHCi")
+    os.environ[_STANDING_IN] = "1"
+    try:
+        if os.name == "nt":
+            return subprocess.call(command)
+        os.execvp(command[0], command)
+    except OSError as error:
+        raise JamError(
+            f"no jamtui is running, and `{command[0]}` cannot be started ({error.strerror}); "
+            "start jamtui first, or set `tidal.ghci` in config.toml"
+        ) from error
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    jamtui = None if set(arguments) & set(_QUESTIONS) else rendezvous.connect()
+    if jamtui is None:
+        try:
+            return _plain_ghci(arguments)
+        except JamError as error:
+            print(f"jamtui-ghci: {error}", file=sys.stderr)
+            return error.exit_code
+    # As in GHCi, an interrupt does not end the session.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    words = [word for argument in arguments for word in re.split(r"(?<=^-ghci-script)=", argument)]
+    scripts = [path for flag, path in pairwise(words) if flag == "-ghci-script"]
+    Repl(jamtui).run(scripts, io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"))
+    return 0
