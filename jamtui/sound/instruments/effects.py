@@ -36,7 +36,9 @@ def wind(voice: Voice) -> Signal:
     def side() -> Signal:
         gust = ugens.LFNoise1.kr(frequency=0.3)
         centre = gust.linexp(-1, 1, 0.6, 1.7) * voice.by_tone(400, 2400) * voice.speed
-        return low_pass(band_pass(noise(), centre, 0.5), centre * 3) * (1 - gust * 0.15)
+        # A higher band holds more of the noise, so it is turned down to match.
+        level = (1 - gust * 0.15) * voice.by_tone(1.85, 0.54)
+        return low_pass(band_pass(noise(), centre, 0.5), centre * 3) * level
 
     return [side(), side()]
 
