@@ -133,10 +133,19 @@ def test_no_channel_stays_rolled_back(rig):
     rig.player.play("d1", 's "sn*4"')
     cycle = rig.next_cycle() + 1
     rig.evaluate(f'p "x" $ filterWhen (\\t -> t < {cycle} || error "late") $ s "a"')
-    assert "late" in rig.notice("rolled back").text
+    assert rig.notice("rolled back").text.endswith(": late")
     rig.evaluate("()")
     since = rig.listener.wait_for(4, since=time.time())[-1].arrived
     assert {event["s"] for event in rig.listener.wait_for(4, since=since)} == {"sn"}
+
+
+def test_the_music_outlives_a_broken_all_and_a_load(rig):
+    for statement in ('all (filterWhen (error "broken"))', ":load"):
+        assert rig.evaluate(statement).error is None
+        rig.player.play("d1", 's "bd*4"')
+        rig.listener.wait_for(3, since=time.time())
+    rig.notice("forgotten its definitions")
+    assert rig.of_kind(Dropped) == []
 
 
 def test_a_stall_brings_no_burst_and_no_restart(rig):

@@ -19,7 +19,7 @@ OLDEST = (1, 7)
 WITH_LINK = (1, 9)
 WITH_SET_CYCLE = (1, 9, 3)
 FRAME = 0.05
-QUIET = ':set prompt ""\n:set prompt-cont ""\n:unset +m +s +t\n:set -XOverloadedStrings -w -fno-it'
+QUIET = ':set prompt ""\n:set prompt-cont ""\n:unset +m +s +t\n:set -XOverloadedStrings -w'
 
 
 @dataclass(frozen=True)

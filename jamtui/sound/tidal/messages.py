@@ -17,7 +17,7 @@ _FAILURE = re.compile(
 )
 # From here on GHC quotes our wrapper, or starts on the next error.
 _CONTEXT = re.compile(
-    r"^\s*(• )?(In (the|a|an) |Relevant bindings)|^\S.*: (error|warning)\b|^CallStack|^\s*\d* \|",
+    r"^\s*(• )?(In (the|a|an) |Relevant bindings)|^\S.*: (error|warning)\b|^\s*\d* \|",
     re.MULTILINE,
 )
 _BARE_MINUS = re.compile(r"too few arguments\n(.*\n)?.*In the first argument of .\(-\)")
@@ -67,7 +67,7 @@ _ASIDES = {
 
 
 def plain(message: str) -> str:
-    text = " ".join(message[:4000].split()).removeprefix("• ")
+    text = " ".join(message[:4000].partition("CallStack (from")[0].split()).removeprefix("• ")
     for pattern, words in _PLAIN:
         if found := re.search(pattern, text):
             return one_line(found.expand(words))

@@ -38,15 +38,16 @@ def _tmux(*arguments: str) -> str:
     return done.stdout.strip()
 
 
-def _is_ghci_on(process: psutil.Process, terminal: str) -> bool:
+def _is_ghci_in(process: psutil.Process, session: int) -> bool:
+    """One in another session, such as an editor's, does not read what is typed in the pane."""
     try:
         return (
             process.name().lstrip(".").startswith("ghc")
-            and process.terminal() == terminal
+            and os.getsid(process.pid) == session
             and process.status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
             and process.is_running()
         )
-    except psutil.Error:
+    except (psutil.Error, OSError):
         return False
 
 
@@ -61,18 +62,18 @@ class PaneFinder:
             *("display-message", "-p", "-t", name, "#{pane_id}"),
         ).split()[-1]
 
-    def ghci(self) -> tuple[psutil.Process, str]:
-        """The process, and the terminal that it reads."""
-        facts = "#{pane_id} #{pane_pid} #{pane_tty} #{pane_pipe}"
+    def ghci(self) -> tuple[psutil.Process, int]:
+        """The process, and the pane's session."""
+        facts = "#{pane_id} #{pane_pid} #{pane_pipe}"
         rows = (
             row.split() for row in _tmux("list-panes", "-t", self.pane, "-F", facts).split("\n")
         )
-        _, pid, terminal, piped = next(row for row in rows if row[0] == self.pane)
+        _, pid, piped = next(row for row in rows if row[0] == self.pane)
         family = []
         with contextlib.suppress(psutil.Error):
             top = psutil.Process(int(pid))
             family = [top, *top.children(recursive=True)]
-        found = next((process for process in family if _is_ghci_on(process, terminal)), None)
+        found = next((process for process in family if _is_ghci_in(process, int(pid))), None)
         if found is None:
             raise FaultError(f"no Tidal is running in tmux pane {self.name}; start it there")
         if piped == "1":
@@ -80,13 +81,13 @@ class PaneFinder:
                 f"something else is reading tmux pane {self.name}; "
                 f"stop it with `tmux pipe-pane -t {self.name}`"
             )
-        return found, terminal
+        return found, int(pid)
 
 
 class Pane:
     def __init__(self, finder: PaneFinder, folder: Path) -> None:
         self._name, self._pane, self._folder = finder.name, finder.pane, folder
-        self._ghci, self._terminal = finder.ghci()
+        self._ghci, self._session = finder.ghci()
         self.pid = self._ghci.pid
         self._written = 0
         fifo = folder / "output"
@@ -110,7 +111,7 @@ class Pane:
         return data
 
     def verify(self) -> None:
-        if not _is_ghci_on(self._ghci, self._terminal):
+        if not _is_ghci_in(self._ghci, self._session):
             raise FaultError(f"Tidal has stopped in tmux pane {self._name}, or the pane was closed")
 
     def interrupt(self) -> None:
