@@ -29,6 +29,8 @@ class Block(Table, frozen=True):
     sounds: tuple[str, ...] = ()
     """Other sounds that it may enter with."""
     octave: Annotated[int, Meta(ge=-3, le=3)] = 0
+    louder: Annotated[float, Meta(ge=-18, le=18)] = 0.0
+    """Decibels above its role's target."""
     use: Use = "groove"
     """`hook` plays the plan's hook; `rise` is for the end of a rebuild, and `drop` follows it."""
     subgenres: tuple[str, ...] = ()
