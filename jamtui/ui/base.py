@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from inspect import isawaitable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from textual import events
 from textual.app import App
@@ -13,6 +13,7 @@ from textual.theme import Theme
 
 from jamtui.config.settings import Settings
 from jamtui.ui.canvas import Canvas, Inks
+from jamtui.ui.keyboard import Typing, typed_text
 from jamtui.ui.keys import ANYWHERE, MAIN, Action, Groups, KeyMap, is_typed
 from jamtui.ui.rows import inked
 from jamtui.ui.themes import DEFAULT_THEME, ThemeFile, load_themes
@@ -47,7 +48,8 @@ class BaseApp(App[None], inherit_bindings=False):
         for name, file in self.theme_files.items():
             self.register_theme(_textual_theme(name, file))
         wanted = settings.screen.theme.lower()
-        self.use_theme(wanted if wanted in self.theme_files else DEFAULT_THEME)
+        self.theme = wanted if wanted in self.theme_files else DEFAULT_THEME
+        self.inks = Inks(self.theme_files[self.theme])
 
     # Textual's own breakpoints come a frame late, and miss a resize made under a dialog.
     def get_default_screen(self) -> Screen[None]:
@@ -61,7 +63,7 @@ class BaseApp(App[None], inherit_bindings=False):
         """Whose keys work while no dialog is open, the first winning."""
         return (MAIN,)
 
-    async def take_typing(self, event: events.Key | events.Paste) -> None:
+    async def take_typing(self, event: Typing) -> None:
         """A key that is no action's, outside any dialog."""
         await super().on_event(event)
 
@@ -75,19 +77,17 @@ class BaseApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         # Keys are acted on here, in order and to the end, so that those typed ahead of an
         # editor or a dialog reach it, and never the screen that it is about to cover.
-        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+        if not isinstance(event, Typing) or event.is_forwarded:
             await super().on_event(event)
         elif isinstance(event, events.Key) and (action := self._action_for(event)):
             await self.perform(action.id)
         elif self.in_dialog:
-            await super().on_event(event)
+            await cast("Dialog[object]", self.screen).take(event)
         else:
             await self.take_typing(event)
 
     def _action_for(self, event: events.Key) -> Action | None:
-        key = event.key
-        if event.is_printable and "+" not in key and key != "space":
-            key = event.character or key
+        key = typed_text(event).strip() or event.key
         scopes = () if self.in_dialog else self.scopes()
         if MAIN not in scopes and is_typed(key):
             return None
@@ -106,6 +106,8 @@ class BaseApp(App[None], inherit_bindings=False):
         return [(self.keymap.label(*ids.split()), words) for ids, words in entries]
 
     def use_theme(self, name: str) -> None:
+        if name == self.theme:
+            return
         self.inks = Inks(self.theme_files[name])
         self.theme = name
         for screen in self.screen_stack:
@@ -128,7 +130,7 @@ class BaseApp(App[None], inherit_bindings=False):
 
         screen: Screen[T | None] = dialog
         await self.push_screen(screen, closed)
-        dialog.focus_next()
+        dialog.set_focus(dialog.focus_chain[0])
 
     def show_help(self) -> Awaitable[None]:
         from jamtui.ui.dialogs import Reader
@@ -137,7 +139,7 @@ class BaseApp(App[None], inherit_bindings=False):
         return self.open(Reader("keys", help_page(self.keymap)))
 
     def pick_action(self, title: str, then: Callable[[str], object]) -> Awaitable[None]:
-        from jamtui.ui.dialogs import Option, Picker
+        from jamtui.ui.picker import Option, Picker
 
         actions = sorted(self.keymap.actions.values(), key=lambda action: action.id[-1].isdigit())
         options = [
@@ -156,7 +158,7 @@ class BaseApp(App[None], inherit_bindings=False):
             await self.pick_action("do anything", self.perform)
 
     def pick_theme(self) -> Awaitable[None]:
-        from jamtui.ui.dialogs import Option, Picker
+        from jamtui.ui.picker import Option, Picker
 
         before, names = self.theme, sorted(self.theme_files)
         options = [Option(name, inked(name)) for name in names]

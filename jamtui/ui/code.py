@@ -25,7 +25,11 @@ _INKS = {
     Token.String.Other: "operator",
 }
 _LEXER = TidalLexer()
-_WORDS = re.compile(r'"[^"\n]*"|[\w.\']+|\s+|.')
+_WORDS = re.compile(r""""[^"\n]*"|[\w.']+|\s+|.""")
+_STEPS = re.compile(r"[\w.']+|.")
+_SCALE = re.compile(r'\(scale "\w+" \(')
+_STRING = re.compile(r'(scale )?"[^"]*"')
+SHORT_STRING = 20
 
 
 class Difference(NamedTuple):
@@ -61,8 +65,8 @@ def highlighted(code: str) -> Row:
 
 
 def difference(before: str, after: str) -> Difference:
-    """The span that changed, in whole words and whole strings."""
-    old, new = _WORDS.findall(before), _WORDS.findall(after)
+    """The span that changed, in whole words, and whole strings if they are short."""
+    old, new = _words(before), _words(after)
     head = _shared_start(old, new)
     tail = _shared_start(old[len(head) :][::-1], new[len(head) :][::-1])
     kept = sum(map(len, tail))
@@ -80,6 +84,22 @@ def wrapped_code(code: Row, width: int, indent: int = 3, most: int | None = None
     return wrapped(code, width, indent, before=("# ", "$ ", "|", "("), most=most)
 
 
+def place_to_edit(before: str | None, after: str) -> int:
+    """Inside the end of what changed, or of a new line's first pattern."""
+    if before is None:
+        patterns = (found for found in _STRING.finditer(after) if not found[1])
+        return next((found.end() - 1 for found in patterns), len(after))
+    changed = difference(before, after)
+    return max(changed.start, len(after[: changed.end_after].rstrip('$ ")')))
+
+
+def _words(code: str) -> list[str]:
+    words: list[str] = []
+    for word in _WORDS.findall(code):
+        words += _STEPS.findall(word) if len(word) > SHORT_STRING and word[0] == '"' else [word]
+    return words
+
+
 def _shared_start(old: list[str], new: list[str]) -> list[str]:
     pairs = zip(old, new, strict=False)
     return [word for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
@@ -87,7 +107,7 @@ def _shared_start(old: list[str], new: list[str]) -> list[str]:
 
 def shown_from(code: Row, start: int, end: int, room: int) -> int:
     """Where a row must begin for a span to fit, keeping as much before it as there is room for."""
-    if end < room:
+    if end < room or start < 12:
         return 0
     earliest = min(end + 3 - room, max(start - 8, 0))
     space = plain(code).find(" ", earliest, start)
@@ -96,6 +116,13 @@ def shown_from(code: Row, start: int, end: int, room: int) -> int:
 
 def elided(code: Row, start: int) -> Row:
     return inked("…" * bool(start), "muted") + cut(code, start)
+
+
+def abridged(code: Row) -> Row:
+    """Without the scale that every pitched line begins with, to leave room for its notes."""
+    if scale := _SCALE.search(plain(code)):
+        return cut(code, 0, scale.start()) + elided(code, scale.end())
+    return code
 
 
 def _indent(line: Row) -> int:

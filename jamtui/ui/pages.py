@@ -16,8 +16,9 @@ Page = Callable[[int], Sequence[Row]]
 KEY_COLUMN = 12
 TWO_COLUMNS = 130
 MARKS = (
-    ("■ ▂▄▆", "A hit; a note, taller when higher"),
-    ("□ ▄▁▁", "An event left to chance; a long note"),
+    ("▮ ▂▄▆", "A hit; a note, taller when higher"),
+    ("▯ ▄▁▁", "An event left to chance; a long note"),
+    ("›", "A line that the selected card would change"),
     ("▶", "A change that is waiting for its bar"),
     ("★", "A surprise"),
     ("↗", "A log entry that opens to its prompt and reply"),

@@ -43,7 +43,11 @@ def heard_bar(heard: Iterable[tuple[float, float | None]], cycle: int) -> Bar:
 
 
 def pitch_range(bars: Iterable[Bar | None]) -> Pitches:
-    pitches = [hit.pitch for bar in bars for hit in bar or () if hit.pitch is not None]
+    """Of the notes that are drawn, which in a chord is the top one."""
+    pitches: list[float] = []
+    for bar in bars:
+        notes = sorted((hit.at, hit.pitch) for hit in bar or () if hit.pitch is not None)
+        pitches += dict(notes).values()
     return (min(pitches), max(pitches)) if pitches else (0, 0)
 
 
@@ -73,7 +77,7 @@ def lane_row(glyphs: str, ink: str, playhead: int | None = None, ground: str = "
     if playhead is None or UNKNOWN in glyphs:
         return over(_inked(glyphs, ink), ground)
     glyph = glyphs[playhead]
-    head = ("│", "faint") if glyph in " ·▁" else (glyph, "bold text")
+    head = ("│", "faint") if glyph in " ·▁" else (glyph, ink if ink == "faint" else "bold text")
     return over(
         (*_inked(glyphs[:playhead], ink), head, *_inked(glyphs[playhead + 1 :], ink)), ground
     )
@@ -96,9 +100,9 @@ def _ink_of(glyph: str, ink: str) -> str | None:
 
 def _column(hit: Hit, pitches: Pitches, height: int) -> Sequence[str]:
     if not hit.certain:
-        return " " * (height - 1) + "□"
+        return " " * (height - 1) + "▯"
     if hit.pitch is None:
-        return " " * (height - 1) + "■"
+        return " " * (height - 1) + "▮"
     low, high = pitches
     share = min(1, max(0, (hit.pitch - low) / (high - low))) if high > low else 0.25
     # The top eighth stays clear, so that lanes on neighbouring rows do not run together.

@@ -6,6 +6,7 @@ import time
 from contextlib import asynccontextmanager
 
 import msgspec
+from textual.events import Key
 
 from jamtui.config.settings import Settings
 from jamtui.engine.client import EngineClient
@@ -31,7 +32,11 @@ class RecordingClient(EngineClient):
 
 def silent_engine(folder, *, file=None, seed=1, **sections):
     """`sections` are tables of config.toml, laid over a silent, fast set."""
-    usual = {"music": {"bpm": 240}, "tidal": {"player": "builtin"}, "dirt": {"target": "none"}}
+    usual = {
+        "music": {"bpm": 240, "bars_per_move": 1},
+        "tidal": {"player": "builtin"},
+        "dirt": {"target": "none"},
+    }
     tables = {name: usual.get(name, {}) | sections.get(name, {}) for name in usual | sections}
     setup = Setup(
         settings=msgspec.convert(tables, Settings),
@@ -70,8 +75,6 @@ class Player:
 
     async def type(self, text):
         """All at once, as a paste or a very fast typist would."""
-        from textual.events import Key
-
         for character in text:
             key = {"\n": "enter", " ": "space"}.get(character, character)
             self.app.post_message(Key(key, character))

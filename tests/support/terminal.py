@@ -17,9 +17,10 @@ class Terminal:
         command = command or [sys.executable, "-m", "jamtui", *map(str, arguments)]
         self._tmux(
             *("-f", "/dev/null", "start-server", ";", "set", "-g", "status", "off", ";"),
-            *("set", "-g", "remain-on-exit", "on", ";", "set", "-s", "escape-time", "0", ";"),
+            *("set", "-s", "escape-time", "0", ";"),
             *("new-session", "-d", "-x", str(size[0]), "-y", str(size[1])),
-            *("env", "COLORTERM=truecolor", *command),
+            *("env", "-u", "COLUMNS", "-u", "LINES", "COLORTERM=truecolor"),
+            *("sh", "-c", '"$@"; echo "exit code $?"; exec cat', "sh", *command),
         )
 
     def __enter__(self):
@@ -50,11 +51,7 @@ class Terminal:
 
     def exit_code(self):
         """Waits for jamtui to end."""
-        deadline = time.monotonic() + PATIENCE
-        while not (status := self._tmux("display", "-p", "#{pane_dead_status}").strip()):
-            assert time.monotonic() < deadline, f"still running:\n{self.text()}"
-            time.sleep(0.05)
-        return int(status)
+        return int(self.wait_for(r"exit code (\d+)")[1])
 
     def save_png(self, path):
         from tests.support.pictures import ansi_lines, save_png

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from msgspec.structs import replace
+from textual.events import Key, Paste
 
 from jamtui.config.settings import ScreenSettings, Settings
 from jamtui.engine import commands as c
@@ -51,7 +52,7 @@ async def test_each_state_of_a_line_is_said_in_words():
         await player.sees("GROOVE 3/8 held")
         assert "muted" in row_of(player, "d1")
         assert "resting" in row_of(player, "d2")
-        assert re.search("yours.*locked · lacks mine │·······■·······", row_of(player, "d3"))
+        assert re.search("yours.*locked · lacks mine │·······▮·······", row_of(player, "d3"))
         assert "solo · 2 clashes" in row_of(player, "d4")
         assert "▶" in row_of(player, "d5")
         await player.sees("(?s)# crush 4.*lands in 3 bars")
@@ -65,7 +66,7 @@ async def test_a_line_counts_bars_from_its_origin_or_else_by_tidals_cycle():
     async with at_the_screen(client, size=(80, 24)) as player:
         await player.sees("bar 41 ○●○○")
         lanes = [row_of(player, channel)[-18:-2] for channel in ("d1", "d2", "d3")]
-        assert lanes == ["■···│···········", "····│···■·······", "■···│···········"]
+        assert lanes == ["▮···│···········", "····│···▮·······", "▮···│···········"]
 
 
 async def test_blind_mode_and_the_stage_hide_what_they_should():
@@ -104,6 +105,18 @@ async def test_enter_twice_accepts_once():
         assert client.sent == [c.Accept(1)]
 
 
+async def test_the_palette_can_accept_but_no_one_can_accept_a_hidden_card():
+    client = StillClient(view(card(1)))
+    async with at_the_screen(client) as player:
+        await player.palette("accept")
+        assert client.sent == [c.Accept(1)]
+        client.tell(view(card(2)))
+        await player.press("i")
+        player.app.session.remote.run_action("accept")
+        await player.sees("not in view")
+        assert len(player.sent(c.Accept)) == 1
+
+
 async def test_enter_just_after_the_editor_closes_is_ignored(monkeypatch):
     monkeypatch.setattr("jamtui.ui.live.choice.READING_SECONDS", 1000)
     client = StillClient(view(card(1)))
@@ -124,6 +137,16 @@ async def test_an_edit_outlives_its_card():
         await player.press("ctrl+e")
         assert '"0 ~ [2 4] 7 9"' in player.sent(c.Evaluate)[0].code
         assert not player.sent(c.Edit)
+
+
+async def test_a_paste_is_text_in_the_editor_and_nothing_outside_it():
+    client = StillClient(view(card(1)))
+    async with at_the_screen(client) as player:
+        for event in (Paste("r1\r"), Key("i", "i"), Paste("a\r\nb\x1b"), Paste("c" * 20_001)):
+            player.app.post_message(event)
+        await player.sees("over 20,000 characters")
+        assert player.app.editing.editor.area.text == "a\nb\ufffd"
+        assert client.sent == [c.Editing(open=True)]
 
 
 async def test_a_card_of_several_lines_asks_which_to_edit():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from jamtui.engine.events import LineChange
 from jamtui.ui import rows as r
-from jamtui.ui.code import difference, head_of, highlighted, wrapped_code
+from jamtui.ui.code import difference, head_of, highlighted, place_to_edit, wrapped_code
 from jamtui.ui.steps import bar_of, heard_bar, lane_cells, pitch_range
 from jamtui.ui.widgets.bars import without_folders
 from jamtui.ui.widgets.diff import diff_rows
@@ -38,12 +38,26 @@ def test_code_breaks_before_a_control():
         ('n "0 2" # s "a"', 'n "0 3" # s "a"', '"0 2"', '"0 3"'),
         ('s "a" # lpf 800', 's "a" # lpf 8000', "800", "8000"),
         ('s "a"', 'jux rev $ s "a"', "", "jux rev $ "),
+        ('n "0 1 2 3 4 5 6 7 8 9 10"', 'n "0 1 2 3 4 5 6 7 8 9 11"', "10", "11"),
         ('s "a" # room 1', 's "a"', " # room 1", ""),
     ],
 )
 def test_a_difference_is_whole_words_and_strings(before, after, old, new):
     start, end_before, end_after = difference(before, after)
     assert (before[start:end_before], after[start:end_after]) == (old, new)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('n "0 2" # s "a"', 'n "0 3^" # s "a"'),
+        ('s "a"', 'every 4 (fast 2^) $ s "a"'),
+        ('s "a" # room 1', 's "a"^'),
+        (None, 'note (scale "minor" "0 2^") # s "a"'),
+    ],
+)
+def test_the_cursor_starts_in_what_changed(before, after):
+    assert place_to_edit(before, after.replace("^", "")) == after.index("^")
 
 
 def test_a_diff_scrolls_to_a_change_at_the_end_of_a_long_line():
@@ -54,15 +68,15 @@ def test_a_diff_scrolls_to_a_change_at_the_end_of_a_long_line():
 
 def test_a_diff_shows_the_bar_in_which_the_lanes_differ():
     before, after = diff_rows(LineChange("d1", 's "bd"', 'every 4 (fast 2) $ s "bd"'), 1, 70)
-    assert r.plain(before).endswith("■···············")
-    assert r.plain(after).endswith("■·······■·······")
+    assert r.plain(before).endswith("▮···············")
+    assert r.plain(after).endswith("▮·······▮·······")
 
 
 @pytest.mark.parametrize(
     ("code", "lane"),
     [
-        ('s "bd*4"', "■···■···■···■···"),
-        ('s "bd hh?"', "■·······□·······"),
+        ('s "bd*4"', "▮···▮···▮···▮···"),
+        ('s "bd hh?"', "▮·······▯·······"),
         ('note "0 ~ 5 ~ 10 ~ ~ ~" # s "a"', "▂···▄···▇·······"),
         ('note "0 ~" # s "a"', "▃▁▁▁▁▁▁▁········"),
         ('mine $ s "bd"', "   no preview   "),
@@ -76,7 +90,7 @@ def test_lanes(code, lane):
 
 def test_a_lane_from_tidals_own_onsets_goes_round_its_four_cycles():
     bar = heard_bar([(0.0, None), (1.25, None), (1.5, None)], 5)
-    assert lane_cells(bar, (0, 0), 16, 1) == ["····■···■·······"]
+    assert lane_cells(bar, (0, 0), 16, 1) == ["····▮···▮·······"]
 
 
 def test_statement_heads():

@@ -8,7 +8,6 @@ from functools import partial
 from importlib import import_module
 
 from msgspec.structs import replace
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.worker import WorkerFailed
@@ -19,6 +18,7 @@ from jamtui.sets.records import Record
 from jamtui.sets.story import Entry
 from jamtui.ui.base import BaseApp
 from jamtui.ui.canvas import Canvas
+from jamtui.ui.keyboard import Typing
 from jamtui.ui.keys import EDITOR, MAIN
 from jamtui.ui.live.actions import ACTIONS, CARDS, FILE, FOOTERS
 from jamtui.ui.live.conducting import Conducting
@@ -93,9 +93,9 @@ class LiveApp(BaseApp):
             return (EDITOR,)
         return (FILE if self.scratchpad.is_open else CARDS, MAIN)
 
-    async def take_typing(self, event: events.Key | events.Paste) -> None:
+    async def take_typing(self, event: Typing) -> None:
         if self.editing.is_open:
-            await self.editing.editor.area.take(event)
+            await self.editing.editor.take(event)
 
     def dialog_closed(self) -> None:
         self.session.choice.wait_to_be_read()
@@ -118,7 +118,8 @@ class LiveApp(BaseApp):
             self.notices.show([without_folders(warning) for warning in view.warnings])
         else:
             self.notices.show(view.warnings, self.first_run.row() if scope == CARDS else ())
-        self.program.show(view, selected=self.lines.selected, stage=stage)
+        card = self.session.choice.open_card if scope == CARDS else None
+        self.program.show(view, selected=self.lines.selected, card=card, stage=stage)
         self.cards.display = scope == CARDS
         self.cards.show(view, self.session.choice.selected, stage=stage)
         self.scratchpad.show(visible=scope == FILE)
@@ -184,7 +185,7 @@ class LiveApp(BaseApp):
     async def _settle(self) -> None:
         """Once the first card is up, do what would otherwise delay a later key."""
         await self.editing.editor.prepare()
-        import_module("jamtui.ui.dialogs")
+        import_module("jamtui.ui.picker")
         gc.freeze()
 
     def _handle_exception(self, error: Exception) -> None:

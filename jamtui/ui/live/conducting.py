@@ -45,7 +45,7 @@ class Conducting:
         return self._ask("model", hint, c.SetModel, self._app.view.model)
 
     async def snapshot(self, *, store: bool) -> None:
-        from jamtui.ui.dialogs import Option, Picker
+        from jamtui.ui.picker import Option, Picker
 
         stored = self._app.view.snapshots
         slots = list(SNAPSHOT_SLOTS if store else sorted(stored))
@@ -78,6 +78,11 @@ class Conducting:
     def fade_out(self) -> Awaitable[None]:
         question = self._question("fade out", "Fade everything out and end the set?")
         return self._app.open(question, lambda _: self._app.send(c.FadeOut()))
+
+    def forget(self) -> Awaitable[None]:
+        words = "Make the co-pilot forget all that it has learnt from your earlier sets?"
+        question = self._question("clear the memory", words)
+        return self._app.open(question, lambda _: self._app.send(c.ForgetMemory()))
 
     async def quit(self) -> None:
         app, view = self._app, self._app.view

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from jamtui.engine import commands as c
 from jamtui.engine.events import Card, LineChange, Reply
 from jamtui.text import one_line
-from jamtui.ui.code import difference, folded, head_of, highlighted
+from jamtui.ui.code import folded, head_of, highlighted, place_to_edit
 from jamtui.ui.rows import inked
 from jamtui.ui.widgets.editor import Editor
 
@@ -24,7 +24,7 @@ class Editing:
         self._ticket: int | None = None
 
     async def edit_card(self) -> None:
-        from jamtui.ui.dialogs import Option, Picker
+        from jamtui.ui.picker import Option, Picker
 
         if not (card := self._app.deciding.card()):
             return
@@ -110,11 +110,7 @@ class Editing:
 
     async def _edit(self, card: Card, change: LineChange) -> None:
         head, after = head_of(change.channel), change.after or ""
-        changed = difference(change.before or "", after)
-        cursor = changed.end_after if change.before else after.find('"', after.find('"') + 1) + 1
-        # Inside the quotes or brackets of what changed, where the next key belongs.
-        cursor = len(after[: cursor or None].rstrip('$ ")'))
-        cursor = max(cursor, changed.start)
+        cursor = place_to_edit(change.before, after)
         self._app.lines.selected = change.channel
         title = f"edit {card.subject}: {card.verb}"
         await self._open(title, head + after, len(head) + cursor, (card, change.channel))

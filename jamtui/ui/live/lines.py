@@ -48,7 +48,7 @@ class Lines:
             self._app.send(c.Rate(up, found[0]))
 
     async def hand_over(self) -> None:
-        from jamtui.ui.dialogs import Option, Picker
+        from jamtui.ui.picker import Option, Picker
 
         if not (found := self.line()):
             return

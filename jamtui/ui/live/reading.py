@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from jamtui.music.wording import subject_of
 from jamtui.sets.records import AnyRecord, Exchanged
 from jamtui.sets.story import Entry, tell
 from jamtui.text import one_line
-from jamtui.ui.pages import exchange_page, prose
+from jamtui.ui.code import head_of
+from jamtui.ui.pages import exchange_page, explanation_page, prose
+from jamtui.ui.rows import inked
 from jamtui.ui.widgets.log import KEPT, AgentLog, entry_parts
 
 if TYPE_CHECKING:
@@ -44,7 +47,7 @@ class Reading:
             self._app.say(troubles[-1], "warning")
 
     async def browse(self, start: Entry | None = None) -> None:
-        from jamtui.ui.dialogs import Option, Picker
+        from jamtui.ui.picker import Option, Picker
 
         if self._hidden_on_stage():
             return
@@ -68,6 +71,23 @@ class Reading:
             page = prose(entry_parts(entry)[1])
         reader = Reader(f"{entry.who}, bar {entry.bar}", page)
         await self._app.open(reader, otherwise=lambda: self.browse(entry) if browsing else None)
+
+    async def explain(self) -> None:
+        from jamtui.music.explain import explain
+        from jamtui.ui.dialogs import Reader
+
+        if found := self._app.lines.line():
+            channel, line = found
+            page = explanation_page(head_of(channel) + line.code, explain(line.code))
+            await self._app.open(Reader(f"what {subject_of(channel, line.role)} does", page))
+
+    async def show_memory(self) -> None:
+        from jamtui.agents.memory import describe_memory
+        from jamtui.ui.dialogs import Reader
+
+        if not self._hidden_on_stage():
+            lines = (inked(line, "bold primary" * line.endswith(":")) for line in describe_memory())
+            await self._app.open(Reader("what the co-pilot remembers", prose(*lines)))
 
     def _own_entry(self, text: str) -> Entry:
         return Entry(

@@ -73,7 +73,7 @@ class Cards(Canvas):
         self._start = r.window_start(len(cards), listed, chosen or 0, self._start)
         roomy = width >= ROOMY
         columns = (
-            max(len(card.subject) for card in cards) + 1 + roomy,
+            max(len(card.subject) for card in cards) + 2,
             min(max(len(_verb(card)) for card in cards), 20) if roomy else 0,
         )
         rows: list[Row] = []

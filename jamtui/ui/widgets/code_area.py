@@ -2,20 +2,28 @@
 
 import re
 from itertools import accumulate
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
+from textual.binding import Binding
 from textual.widgets import TextArea
 
 from jamtui.text import printable
 from jamtui.ui.canvas import inks_of
 from jamtui.ui.code import highlighted
+from jamtui.ui.keyboard import Typing, run_binding, typed_text
 from jamtui.ui.rows import marked
 
 _WORD_END = re.compile(r"[A-Za-z][\w']*\Z")
 
 
 class CodeArea(TextArea):
+    BINDINGS: ClassVar = [
+        Binding("ctrl+home", "cursor_to(False)"),
+        Binding("ctrl+end", "cursor_to(True)"),
+    ]
+
     def __init__(self) -> None:
         super().__init__(highlight_cursor_line=False)
         self.cursor_blink = False
@@ -40,19 +48,19 @@ class CodeArea(TextArea):
         return match[0] if match else ""
 
     def enter(self, text: str) -> None:
-        self.replace(printable(text), *self.selection, maintain_selection_offset=False)
+        self.replace(text, *self.selection, maintain_selection_offset=False)
 
-    async def take(self, event: events.Key | events.Paste) -> None:
-        """Act on a key now. Sent through Textual's queues it could fall behind a later one."""
-        if isinstance(event, events.Paste):
-            self.enter(event.text.replace("\r\n", "\n").replace("\r", "\n"))
-        elif event.is_printable and event.character:
-            self.enter(event.character)
-        elif event.key == "enter":
+    async def take(self, event: Typing) -> None:
+        if text := typed_text(event):
+            self.enter(text)
+        elif isinstance(event, events.Key) and event.key == "enter":
             line = self.document[self.cursor_location[0]]
             self.enter("\n" + line[: len(line) - len(line.lstrip())])
-        elif (active := self.screen.active_bindings.get(event.key)) and active.node is self:
-            await self.run_action(active.binding.action)
+        else:
+            await run_binding(self, event)
+
+    def action_cursor_to(self, end: bool) -> None:
+        self.move_cursor(self.document.end if end else self.document.start)
 
     def get_line(self, line_index: int) -> Text:
         row = highlighted(self.document[line_index])

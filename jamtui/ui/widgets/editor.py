@@ -14,6 +14,7 @@ from jamtui.pattern.parser import parse
 from jamtui.text import one_line
 from jamtui.ui import rows as r
 from jamtui.ui.canvas import Canvas, entitle
+from jamtui.ui.keyboard import Typing, typed_text
 from jamtui.ui.rows import Row, inked
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 PAUSE_SECONDS = 0.15
 """Typing is checked once it pauses this long, so that a half-typed word is not scolded."""
 COMPLETIONS_SHOWN = 8
+LONGEST_PASTE = 20_000
 
 
 def first_fault(text: str) -> PatternError | None:
@@ -83,6 +85,13 @@ class Editor(Widget):
     def close(self) -> None:
         self.screen.set_focus(None)
         self.display = False
+
+    async def take(self, event: Typing) -> None:
+        if len(typed_text(event)) > LONGEST_PASTE:
+            told = f"✗ that is over {LONGEST_PASTE:,} characters; open it with `jamtui FILE.tidal`"
+            self.tell(inked(told, "error"))
+        else:
+            await self.area.take(event)
 
     def tell(self, status: Row) -> None:
         """Say something about the text as it stands, until it changes."""

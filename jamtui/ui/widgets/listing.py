@@ -1,5 +1,6 @@
 """The program's code as rows: who gets how many, and what each channel's rows say."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from jamtui.engine.events import Queued, View
@@ -7,6 +8,7 @@ from jamtui.music.roles import CHANNELS, ROLE_ON
 from jamtui.text import counted, one_line
 from jamtui.ui import rows as r
 from jamtui.ui.code import (
+    abridged,
     channel_ink,
     difference,
     elided,
@@ -33,10 +35,6 @@ class Slot(NamedTuple):
     """How many of its rows show that it is selected."""
 
 
-def lands_in(bars: int) -> str:
-    return "lands next bar" if bars <= 1 else f"lands in {counted(bars, 'bar')}"
-
-
 def queue_note(view: View, bar: int) -> str:
     """The whole queue in a few words, since a tempo or a phase has no row to show it on."""
     if not view.queue:
@@ -55,6 +53,8 @@ class Listing(NamedTuple):
     selected: str | None = None
     stage: bool = False
     bar: int = 0
+    aimed_at: Collection[str] = ()
+    """The channels that the selected card would change."""
 
     def slots(self, width: int, height: int) -> list[Slot]:
         extras = selectable(self.view)[len(CHANNELS) :]
@@ -97,7 +97,9 @@ class Listing(NamedTuple):
         else:
             name = line.role or ("yours" if line.owner == "performer" else "")
             ink = f"bold {channel_ink(channel)}" if self.view.now.is_heard(channel) else "muted"
-        mark = inked("▶ " if self._changing(channel) else "  ", "accent")
+        mark = inked("› " if channel in self.aimed_at else "  ", "bold accent")
+        if self._changing(channel):
+            mark = inked("▶ ", "accent")
         return edge + r.fitted(inked(name, ink), GUTTER - 3) + mark
 
     def _statement(self, channel: str) -> Row:
@@ -125,9 +127,10 @@ class Listing(NamedTuple):
         view, desk = self.view, self.view.now.desk
         line, facts = view.now.lines.get(channel), view.facts.get(channel)
         leaving = view.now.leaving.get(channel)
+        changing = self._changing(channel)
         lacks = ", ".join(facts.lacks) if facts and line else ""
-        clashes = facts.clashes if facts and line and not self.stage else 0
-        resting = line is not None and line.muted and channel not in desk.muted
+        clashes = facts.clashes if facts and line and not (self.stage or changing) else 0
+        resting = line and line.muted and not changing and channel not in desk.muted
         others = [name for name in extras if name != channel] if channel in extras else []
         tags = (
             ("muted", "bold warning", channel in desk.muted),
@@ -145,14 +148,26 @@ class Listing(NamedTuple):
 
     def _timing(self, channel: str) -> Row:
         queued = self._queued(channel)
-        return inked(lands_in(queued.bar - self.bar), "accent") if queued else ()
+        if queued is None:
+            return ()
+        now, then = self.view.now.lines.get(channel), self.view.next.lines.get(channel)
+        verb = "lands"
+        if now and not then:
+            verb = "leaves"
+        elif now and then and now.muted != then.muted:
+            verb = "rests" if then.muted else "returns"
+        bars = queued.bar - self.bar
+        when = "next bar" if bars <= 1 else f"in {counted(bars, 'bar')}"
+        return inked(f"{verb} {when}", "accent")
 
     def _opened(self, channel: str, width: int, extras: list[str]) -> list[Row]:
-        rows = _tagged(self._statement(channel), r.joined(self._tags(channel, extras)), width)
-        if queued := self._queued(channel):
-            words = inked(f"   -- {queued.words}", "comment italic")
-            rows.append(r.spread(words, self._timing(channel), width))
-        return rows
+        code, tags = self._statement(channel), self._tags(channel, extras)
+        queued = self._queued(channel)
+        if queued is None or len(queued.channels) > 1:
+            return _tagged(code, r.joined([*tags, self._timing(channel)]), width)
+        words = inked(f"   -- {queued.words}", "comment italic")
+        note = r.spread(words, self._timing(channel), width)
+        return [*_tagged(code, r.joined(tags), width), note]
 
     def _squeezed(self, channel: str, width: int, height: int, extras: list[str]) -> list[Row]:
         tags = r.joined([*self._tags(channel, extras), self._timing(channel)])
@@ -163,6 +178,8 @@ class Listing(NamedTuple):
             room = width * height - r.width_of(tags) - head - (height - 1) * width // 2
             first = shown_from(r.cut(code, head), start - head, end - head, room)
             code = r.cut(code, 0, head) + elided(r.cut(code, head), first)
+        elif height == 1 and r.width_of(code + tags) > width:
+            code = abridged(code)
         rows = wrapped_code(code, width, most=height)
         rows += [()] * (height - len(rows))
         return [*rows[:-1], r.spread(rows[-1], tags, width)]

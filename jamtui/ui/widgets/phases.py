@@ -25,7 +25,7 @@ class PhaseStrip(Canvas):
         if not scene.desk.director:
             return [(("Director off", "bold"), (" · the music goes where you take it", "muted"))]
         if not scene.plan or not scene.plan.arc:
-            return [gauge(0, width, "")]
+            return [inked("no track yet", "faint")]
         arc, current = scene.plan.arc, scene.progress.section
         for letters in (None, 5, 2, 0):
             names = [self._phase_name(index, letters) for index in range(len(arc))]

@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from jamtui.engine.events import View
+from jamtui.engine.events import Card, View
 from jamtui.ui.canvas import Canvas, entitle
 from jamtui.ui.code import channel_ink
 from jamtui.ui.rows import Row
@@ -37,9 +37,17 @@ class Program(Widget):
         yield self._code
         yield self._lanes
 
-    def show(self, view: View, *, selected: str | None = None, stage: bool = False) -> None:
+    def show(
+        self,
+        view: View,
+        *,
+        selected: str | None = None,
+        card: Card | None = None,
+        stage: bool = False,
+    ) -> None:
         """What differs between `view.now` and `view.next` is shown as a change on its way."""
-        self._list(Listing(view, selected, stage, int(self.position)))
+        aimed_at = [change.channel for change in card.changes] if card else []
+        self._list(Listing(view, selected, stage, int(self.position), aimed_at))
 
     def move_to(self, position: float, cycle_offset: int = 0) -> None:
         self.position, self.cycle_offset = position, cycle_offset
