@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -75,18 +74,21 @@ class Repl:
 
 def _plain_ghci(arguments: list[str]) -> int:
     from jamtui.config.settings import load_settings
+    from jamtui.sound.tidal.ghci import ghci_command
+    from jamtui.sound.tidal.transport import FaultError
 
-    command = [*shlex.split(load_settings().tidal.ghci, posix=os.name != "nt"), *arguments]
+    setting = load_settings().tidal.ghci
     if os.environ.get(_STANDING_IN):
         raise JamError("`tidal.ghci` in config.toml leads back to jamtui-ghci; name the real GHCi")
     os.environ[_STANDING_IN] = "1"
     try:
+        command = [word for word in ghci_command(setting) if word != "-ignore-dot-ghci"] + arguments
         if os.name == "nt":
             return subprocess.call(command)
         os.execvp(command[0], command)
-    except OSError as error:
+    except (FaultError, OSError) as error:
         raise JamError(
-            f"no jamtui is running, and `{command[0]}` cannot be started ({error.strerror}); "
+            f"no jamtui is running, and `{setting}` cannot be started; "
             "start jamtui first, or set `tidal.ghci` in config.toml"
         ) from error
 

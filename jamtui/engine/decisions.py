@@ -1,16 +1,21 @@
 """What becomes of a card: accepted, edited, rejected or tried; retimed or cancelled later."""
 
-from itertools import count
+from collections.abc import Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
+from jamtui.agents.situation import Situation
 from jamtui.engine.booking import lead_in, role_on, waits_for_a_phrase
+from jamtui.engine.offer import Offer
 from jamtui.engine.sender import Trial
 from jamtui.engine.session import Session
-from jamtui.engine.table import Offer, Table
+from jamtui.engine.table import Table
 from jamtui.errors import JamError
 from jamtui.music.idea import Idea
+from jamtui.music.moves import Move, Source
 from jamtui.music.patch import Patch
+from jamtui.music.program import Scene
 from jamtui.music.validator import Preview, Step
 from jamtui.sets import records as r
 from jamtui.sets.landing import channels_of
@@ -38,17 +43,8 @@ class Decisions:
         if not self._session.transport.running and offer.preview.after.track:
             self._session.start(offer.preview.after.track.cps)
         bar = self._session.booking.landing(idea, offer.preview.bar if decision == "auto" else 0)
-        candidates = tuple(
-            r.Candidate(
-                o.id, o.idea.source, o.idea.words, o.idea.moves, o.odds or 0, o.odds is not None
-            )
-            for o in self._table.live()
-        )
-        offered = r.Offered(
-            candidates=candidates, chosen=offer.id, decision=decision, blind=self.blind
-        )
-        self.play(idea, offer.id, bar, decision, edits or {}, offered)
-        self._table.clear()
+        self.play(idea, offer.id, bar, decision, edits or {}, self._offered(offer, decision))
+        self._table.clear(offer)
 
     def play(
         self,
@@ -68,29 +64,22 @@ class Decisions:
         self._queued[card] = (idea, bar, decision, edits or {})
 
     def reject(self, offer: Offer) -> None:
-        ids, preview = count(self._fold.last_move + 1), offer.preview
-        self._ledger.write(
-            *(
-                r.Rejected(
-                    id=next(ids),
-                    card=offer.id,
-                    bar=preview.bar + move.after,
-                    op=move.op,
-                    role=role_on(move.channel, preview.before),
-                    channel=move.channel,
-                    name=move.name,
-                    value=move.value,
-                    source=offer.idea.source,
-                    reason=move.reason,
-                    by="human",
-                    why=f"turned down: {offer.idea.words}",
-                )
-                for move in offer.idea.moves
-            )
+        preview, why = offer.preview, f"turned down: {offer.idea.words}"
+        refusals = [(move, why) for move in offer.idea.moves]
+        self._write_rejected(
+            refusals, offer.id, preview.bar, preview.before, offer.idea.source, "human"
         )
         self._table.reject(offer)
         if self._session.sender.trying == offer.id:
             self._session.sender.end_trials(self._session.transport.earliest)
+
+    def refuse(self, refusals: Sequence[tuple[Move, str]], situation: Situation) -> None:
+        """A model's proposals that never reached the table, each with the validator's reason."""
+        if refusals:
+            card = self._ledger.new_card()
+            self._write_rejected(
+                refusals, card, situation.bar, situation.scene, "model", "validator"
+            )
 
     def try_out(self, offer: Offer) -> None:
         """Hear a card's lines for a few bars; asked again, stop."""
@@ -102,6 +91,11 @@ class Decisions:
         channels = [c for step in offer.preview.steps for c in step.patch.lines]
         if offer.idea.plan or not channels or not self._session.transport.running:
             raise JamError("only a change to the lines of a playing track can be tried")
+        if (
+            self._session.settings.dirt.cue_orbit is not None
+            and self._session.dirt.label == "embedded"
+        ):
+            raise JamError("the room would hear it: a cue orbit needs SuperDirt's own outputs")
         lines = {c: (line := after.lines.get(c)) and replace(line, fade_in=None) for c in channels}
         start = self._session.booking.free_from(channels)
         sender.trials += (Trial(offer.id, start, start + TRIAL_BARS, Patch(lines)),)
@@ -146,6 +140,53 @@ class Decisions:
         if booked := self._queued.get(card):
             start = booked[1] - lead_in(booked[0])
         return start > self._session.transport.horizon
+
+    def _offered(self, chosen: Offer, decision: r.Decision) -> r.Offered:
+        table = self._table
+        origin, verdict = chosen.origin or table.latest_origin(), table.verdict
+        return r.Offered(
+            candidates=tuple(
+                r.Candidate(
+                    o.id, o.idea.source, o.idea.words, o.idea.moves, o.odds or 0, o.odds is not None
+                )
+                for o in table.live()
+            ),
+            chosen=chosen.id,
+            decision=decision,
+            judge=verdict.judge if verdict else "builtin",
+            blind=self.blind,
+            heard=origin.heard if origin else "",
+            exchanges=(origin.exchanges if origin else ()) + (verdict.exchanges if verdict else ()),
+        )
+
+    def _write_rejected(
+        self,
+        refusals: Sequence[tuple[Move, str]],
+        card: int,
+        bar: int,
+        scene: Scene,
+        source: Source,
+        by: Literal["human", "validator"],
+    ) -> None:
+        self._ledger.write(
+            *(
+                r.Rejected(
+                    id=number,
+                    card=card,
+                    bar=bar + move.after,
+                    op=move.op,
+                    role=role_on(move.channel, scene),
+                    channel=move.channel,
+                    name=move.name,
+                    value=move.value,
+                    source=source,
+                    reason=move.reason,
+                    by=by,
+                    why=why,
+                )
+                for number, (move, why) in enumerate(refusals, self._fold.last_move + 1)
+            )
+        )
 
     def _movable(self, card: int) -> int:
         if not self.is_movable(card):

@@ -62,7 +62,9 @@ class Transport:
         cycle = self._player.cue_up(cps)
         self._ledger.write(ClockSet(bar=bar, cycle=cycle, why="resume" if resuming else "start"))
         self.running = True
-        self.reading, self._read_at = self._player.reading(), self._clock()
+        reading, self._read_at = self._player.reading(), self._clock()
+        # The player waits for the first lines, so that bar can be made whatever its horizon says.
+        self.reading = reading and reading._replace(horizon=min(reading.horizon, cycle - 0.01))
         return bar
 
     def update(self) -> None:

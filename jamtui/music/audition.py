@@ -23,7 +23,7 @@ def objections(code: str, role: str | None, track: Track, *, club: bool) -> tupl
     bars = min(LONGEST_PERIOD, lcm(period_of(code), track.harmony_bars))
     sounds = hear(code, bars)
     if not sounds:
-        return ("it is silent; to rest a line, mute it",)
+        return ("it is silent",)
     found = list(_density(sounds))
     if role == "beat" and club:
         found += _grid(sounds, bars, track)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from jamtui.music.arc import track_of
 from jamtui.music.audition import objections
 from jamtui.music.effects import SONG_PART, effect_of
-from jamtui.music.hearing import LONGEST_PERIOD, bare, can_hear, hear, period_of
+from jamtui.music.hearing import LONGEST_PERIOD, bare, can_hear, hear, hear_whole, period_of
 from jamtui.music.idea import Idea
 from jamtui.music.legality import legalised
 from jamtui.music.moves import KNOB_OPS, Move
@@ -97,6 +97,8 @@ def _check_sound(move: Move, patch: Patch, scene: Scene, style: Style) -> None:
         if old and can_hear(old.code):
             raise
         return
+    if not hear_whole(new.code):
+        raise Refusal(f"{move.channel} would be silent; to rest a line, mute it")
     if old and _sounds_alike(old, new):
         raise Refusal(f"{move.channel} would sound the same; change a note or the rhythm")
     # A song or the performer's own line may bend the rules already; a move must not add to that.

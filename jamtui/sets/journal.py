@@ -23,16 +23,17 @@ class _Envelope(msgspec.Struct):
     format: int = FORMAT
 
 
-def set_path(name: str | None = None) -> Path:
-    """A path as given; a bare name, or the time, in the folder of sets."""
+def set_path(name: str | None = None, folder: Path | None = None) -> Path:
+    """A path as given; a bare name, or the time, in the folder of sets or the one named."""
+    folder = folder or sets_folder()
     if name is None:
         stamp = time.strftime("%Y-%m-%d-%H%M%S")
-        path = sets_folder() / (stamp + SUFFIX)
+        path = folder / (stamp + SUFFIX)
         return path.with_stem(f"{stamp}-{os.getpid()}") if path.exists() else path
     path = Path(name).expanduser()
     if path.name != name or path.suffix.lower() == SUFFIX or path.is_file():
         return path
-    return sets_folder() / (name + SUFFIX)
+    return folder / (name + SUFFIX)
 
 
 def recorded_sets() -> list[Path]:
