@@ -4,13 +4,17 @@ built-in Director's own plan."""
 from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from jamtui.agents.brief import leaning_of
+from jamtui.agents.builtin.director import with_spark_cues
 from jamtui.agents.casting import cast
 from jamtui.agents.novelty import WINDOW, Feature
-from jamtui.agents.shaping import allowed_surprises, shaped_arc, with_surprise
+from jamtui.agents.shaping import MAX_CUES, allowed_surprises, shaped_arc, with_surprise
+from jamtui.agents.sparks import draw_spark
 from jamtui.agents.wishes import Wishes
 from jamtui.errors import JamError
 from jamtui.music.hooks import degrees_in, shape_of, write_hook
@@ -23,6 +27,7 @@ from jamtui.music.roles import ROLES
 from jamtui.music.style import Style, Subgenre
 from jamtui.music.theory import Key, parse_key
 from jamtui.music.validator import validate
+from jamtui.pattern.errors import PatternError
 from jamtui.text import one_line
 
 TEMPO_BANDS = 5
@@ -44,6 +49,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     arc: tuple[Section, ...] = ()
     surprise: str = ""
     spark: str = ""
+    source: Literal["builtin", "model"] = "builtin"
 
 
 class Review:
@@ -51,7 +57,7 @@ class Review:
         self, draft: Draft, style: Style, history: Sequence[Plan], wishes: Wishes, rng: Random
     ) -> None:
         self.draft, self.style, self.history, self.wishes = draft, style, history, wishes
-        self.rng = rng
+        self.rng, self.leaning = rng, leaning_of(wishes.brief, style)
         self.repairs: list[str] = []
 
     def plan(self) -> Plan:
@@ -59,7 +65,11 @@ class Review:
         name = self._subgenre()
         subgenre = style.subgenre(name)
         key = self._key(subgenre)
-        arc = shaped_arc(draft.arc, style, self.wishes, self.rng, self.repairs.append)
+        spark = draft.spark or draw_spark(self.history, self.leaning.density, self.rng)
+        asked = [self._with_playable_cues(section, subgenre) for section in draft.arc]
+        arc = shaped_arc(asked, style, self.wishes, self.rng, self.repairs.append)
+        if draft.source == "builtin":
+            arc = with_spark_cues(arc, spark, subgenre)
         bpm = self._tempo(subgenre)
         surprise = self._surprise(arc, subgenre, bpm)
         blocks, sounds = cast(
@@ -67,7 +77,7 @@ class Review:
         )
         plan = Plan(
             title=self._title(),
-            mood=one_line(draft.mood, 80) or self.rng.choice(style.moods),
+            mood=one_line(draft.mood, 80) or self.rng.choice(self.leaning.moods or style.moods),
             style=style.name,
             subgenre=name,
             key=str(key),
@@ -77,8 +87,8 @@ class Review:
             sounds=sounds,
             arc=with_surprise(arc, surprise, style),
             surprise=surprise,
-            spark=draft.spark,
-            source="builtin" if draft == Draft() else "model",
+            spark=spark,
+            source=draft.source,
         )
         return replace(plan, hook=self._hook(plan))
 
@@ -86,12 +96,25 @@ class Review:
         if asked:
             self.repairs.append(f"{what} {one_line(str(asked), 60)} {why}, so it became {given}")
 
+    def _with_playable_cues(self, section: Section, subgenre: Subgenre) -> Section:
+        kept = []
+        for cue in section.cues[: 2 * MAX_CUES]:
+            if cue.do == "tempo" and self.wishes.bpm:
+                self.repairs.append(f"a tempo cue in {section.phase} went, as the tempo is fixed")
+            elif cue.do != "tempo" and cue.part not in subgenre.order:
+                part = one_line(cue.part, 20)
+                self.repairs.append(f"a cue in {section.phase} went, as the track has no {part}")
+            else:
+                kept.append(cue)
+        return replace(section, cues=tuple(kept))
+
     def _subgenre(self) -> str:
         names, asked, bpm = self.style.subgenres, self.draft.subgenre.lower(), self.wishes.bpm
         if self.wishes.subgenre:
             return self.wishes.subgenre
         at_tempo = [name for name, s in names.items() if bpm and s.bpm[0] <= bpm <= s.bpm[1]]
-        options = at_tempo or list(names)
+        wanted = self.leaning.among_subgenres(self.style)
+        options = [name for name in wanted if name in at_tempo] or at_tempo or wanted
         feature = Feature(self.history, lambda plan: plan.subgenre, len(options))
         if asked in options and not feature.is_stale(asked):
             return asked
@@ -110,7 +133,8 @@ class Review:
         playable = asked is not None and asked.mode in self.style.progressions
         if asked and playable and not roots.is_stale(asked.root):
             return asked
-        mode = asked.mode if asked and playable else self.rng.choice(subgenre.modes)
+        modes = self.leaning.among_modes(subgenre.modes)
+        mode = asked.mode if asked and playable else self.rng.choice(modes)
         given = Key(suggested_root(self.history, self.rng), mode)
         self._replaced("the key", self.draft.key, "is recent or does not suit the style", given)
         return given
@@ -125,8 +149,8 @@ class Review:
 
         bands = Feature(self.history, lambda plan: band(plan.bpm), TEMPO_BANDS)
         tempos = Feature(self.history, lambda plan: plan.bpm)
-        usual = range(subgenre.bpm[0], subgenre.bpm[1] + 1)
-        options = [bpm for bpm in usual if not bands.is_stale(band(bpm))] or list(usual)
+        usual = self.leaning.among_tempos(range(subgenre.bpm[0], subgenre.bpm[1] + 1))
+        options = [bpm for bpm in usual if not bands.is_stale(band(bpm))] or usual
         if self.draft.bpm in options and not tempos.is_stale(self.draft.bpm):
             return self.draft.bpm
         given = float(tempos.fresh(options, self.rng))
@@ -138,7 +162,7 @@ class Review:
         options = library.get(key.mode) or [p for group in library.values() for p in group]
         feature = Feature(self.history, lambda plan: plan.progression)
         last = feature.past[1 - WINDOW :]
-        must_leave_home = len(last) == WINDOW - 1 and all(past[0] == 0 for past in last)
+        must_leave_home = len(last) == WINDOW - 1 and all(past[:1] == (0,) for past in last)
 
         def is_new(progression: tuple[int, ...]) -> bool:
             return not feature.is_stale(progression) and not (
@@ -184,7 +208,11 @@ class Review:
         role = self.style.hook_role
         if role is None or role not in plan.blocks:
             return ""
-        shapes = [shape_of(past.hook) for past in self.history[-WINDOW:] if past.hook]
+        shapes = []
+        for past in self.history[-WINDOW:]:
+            # A plan.json may hold any text as its hook.
+            with suppress(PatternError, ValueError):
+                shapes += [shape_of(past.hook)] if past.hook else []
         rhythms = [shape.rhythm for shape in shapes][::-1][: len(self.style.hook.rhythms) - 2]
         three_notes = plan.surprise == "three_note_hook"
 

@@ -10,6 +10,7 @@ from jamtui.agents.wishes import Wishes
 from jamtui.music.arc import USUAL_ORDER
 from jamtui.music.plan import SURPRISES, Phase, Section
 from jamtui.music.style import Style, Subgenre
+from jamtui.text import counted
 
 MAX_SECTIONS = 9
 MAX_CUES = 6
@@ -51,10 +52,22 @@ def shaped_arc(
         budget = style.arc[phase]
         moves = round(rng.randint(min(budget.moves), max(budget.moves)) * share)
         bars = max(1, round(budget.bars * share / style.phrase)) * style.phrase
+        room = MAX_CUES if wishes.bars_per_move else _room_for_cues(phase, bars, style)
+        if len(its_cues) > room:
+            repaired(f"{phase} has room for {counted(room, 'cue')}, so the later ones went")
+        kept = its_cues[:room]
+        # Cues come first, and must not use up the move that brings the rise.
+        moves += len(kept) if phase == "rebuild" else 0
         if wishes.bars_per_move:
-            bars = (max(moves, len(its_cues[:MAX_CUES])) + 1) * wishes.bars_per_move
-        sections.append(Section(phase, bars, moves, its_cues[:MAX_CUES]))
+            bars = (max(moves, len(kept)) + 1) * wishes.bars_per_move
+        sections.append(Section(phase, bars, moves, kept))
     return tuple(sections)
+
+
+def _room_for_cues(phase: Phase, bars: int, style: Style) -> int:
+    """Auto plays at most two cards a phrase, and a rebuild's last phrase is its rise."""
+    free = bars - style.phrase if phase == "rebuild" else bars
+    return max(0, min(MAX_CUES, free // max(1, style.phrase // 2) - 1))
 
 
 def _makes_a_track(order: Sequence[Phase]) -> bool:

@@ -4,8 +4,9 @@ import math
 
 from jamtui.config.settings import Mode
 from jamtui.engine.booking import lead_in
+from jamtui.engine.offer import Offer
 from jamtui.engine.session import Session
-from jamtui.engine.table import Offer, Table
+from jamtui.engine.table import Table
 from jamtui.music import arc
 
 SNOOZE_BARS = 16
@@ -41,8 +42,9 @@ class Autopilot:
         scene, pace = self._session.fold.next, self._session.settings.music.bars_per_move
         if self.mode == "ask" or scene.track is None or not self._session.transport.running:
             return 0
-        # There is no pace to keep while nothing sounds.
-        paced = arc.due_bar(scene, pace) if scene.heard() else 0
+        # There is no pace to keep while nothing sounds, or when the performer has asked.
+        asked = any(offer.idea.asked_for and not offer.asks for offer in self._table.live())
+        paced = arc.due_bar(scene, pace) if scene.heard() and not asked else 0
         return max(paced, self._wait_until, self._snoozed_until)
 
     def countdown(self) -> tuple[Offer, float] | None:
@@ -66,4 +68,6 @@ def _rank(offer: Offer) -> tuple[float, ...]:
         idea.source == "cue",
         idea.structural,
         offer.odds or 0.0,
+        # Where the judge has no say, a model's plan, or its filling of a cue, is the one wanted.
+        offer.origin is not None or (idea.plan is not None and idea.plan.source == "model"),
     )

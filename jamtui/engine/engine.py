@@ -3,53 +3,38 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from msgspec.structs import replace
-
 from jamtui.agents.crew import Crew
 from jamtui.engine import commands as c
 from jamtui.engine import consent
+from jamtui.engine.agents import Agents
 from jamtui.engine.autopilot import Autopilot
 from jamtui.engine.controls import Controls
 from jamtui.engine.decisions import Decisions
+from jamtui.engine.dispatch import ALWAYS_HEARD, obey
 from jamtui.engine.events import Ended, Levels
+from jamtui.engine.models import Models
+from jamtui.engine.offer import Offer
 from jamtui.engine.own_code import OwnCode
 from jamtui.engine.session import Session
-from jamtui.engine.table import Offer, Table
+from jamtui.engine.table import Table
+from jamtui.engine.tempo import TempoFollower
 from jamtui.errors import JamError
 from jamtui.music.audition import objections
 from jamtui.music.hearing import can_hear
-from jamtui.music.patch import Patch
 from jamtui.sets import records as r
-from jamtui.sets.fold import Landed
 from jamtui.sound.player import Answer, Dropped, Meters, Notice, Report
-from jamtui.text import one_line
-
-TEMPO_SETTLES_IN_BARS = 1.0
-UNDO_PAUSE_BARS = 4
-
-# These make no sound, so they need not wait for the player or for consent.
-_ALWAYS_HEARD = (
-    c.Quit,
-    c.Hush,
-    c.Consent,
-    c.SetMode,
-    c.Editing,
-    c.Reject,
-    c.SetBlind,
-    c.SetModel,
-    c.Note,
-)
 
 
 class Engine:
-    def __init__(self, session: Session, crew: Crew) -> None:
-        self.session, self.crew = session, crew
+    def __init__(self, session: Session, crew: Crew, models: Models) -> None:
+        self.session = session
         self._ledger, self._fold = session.ledger, session.fold
         self.table = Table(session, crew)
         self.decisions = Decisions(session, self.table)
         self.controls = Controls(session, self.decisions)
         self.autopilot = Autopilot(session, self.table)
-        self.own_code = OwnCode(session, lambda panic: self._hush(panic=panic))
+        self.agents = Agents(session, crew, self.table, self.decisions, self.autopilot, models)
+        self.own_code = OwnCode(session, lambda panic: self.hush(panic=panic))
         self.ended: Ended | None = None
         self.revision = 0
         """Goes up with whatever changes the view but not the fold."""
@@ -58,7 +43,7 @@ class Engine:
         self._held: list[c.AnyCommand] = []
         self._synced: object = None
         self._last_fault = ""
-        self._tempo_set_at = 0.0
+        self._tempo = TempoFollower(session)
         self._end_at: float | None = None
         self._moves = self._tracks = 0
 
@@ -66,28 +51,36 @@ class Engine:
         with self.guard("the clock"):
             self.session.transport.update()
             for landed in self._ledger.advance(self.session.transport.position):
-                self._on_landing(landed)
+                self._tempo.landed(landed.change)
+                with self.guard("an agent"):
+                    self.agents.landed(landed.change)
 
     def tick(self) -> None:
         self.keep_time()
         with self.guard("the start"):
             if not self._opened and self._is_ready():
                 self._open()
-            self._follow_the_tempo()
+            self._tempo.follow()
         self._send()
         with self.guard("an agent"):
             self._deal()
+        with self.guard("a model's answer"):
+            self.agents.collect()
+        with self.guard("an agent"):
             self._play_when_due()
+        with self.guard("asking a model"):
+            if self._end_at is None:
+                self.agents.ask(last_track=self._tracks == self.session.setup.tracks)
         if self._end_at is not None and self._fold.position >= self._end_at:
             self.end()
 
     def handle(self, command: c.AnyCommand) -> None:
         self.revision += 1
-        if not self._opened and not isinstance(command, _ALWAYS_HEARD):
+        if not self._opened and not isinstance(command, ALWAYS_HEARD):
             self._held.append(command)
             return
         with self.guard("that command"):
-            self._obey(command)
+            obey(self, command)
         self._send()
 
     def hear(self, report: Report) -> None:
@@ -109,79 +102,9 @@ class Engine:
             self._ledger.write(r.Stopped())
             self.ended = Ended(error=str(error), exit_code=error.exit_code) if error else Ended()
 
-    def _obey(self, command: c.AnyCommand) -> None:
-        decisions, controls, autopilot = self.decisions, self.controls, self.autopilot
-        match command:
-            case c.Accept():
-                self._accept(decisions.offer(command.card), "accepted")
-            case c.Reject():
-                decisions.reject(decisions.offer(command.card))
-                autopilot.give_time()
-            case c.Edit():
-                self.own_code.edit(
-                    command.ticket,
-                    command.channel,
-                    command.code,
-                    lambda code: self._edit(command, code),
-                )
-            case c.Editing():
-                autopilot.editing = command.open
-                autopilot.give_time()
-            case c.Try():
-                decisions.try_out(decisions.offer(command.card))
-                autopilot.give_time(UNDO_PAUSE_BARS)
-            case c.Evaluate():
-                self.own_code.evaluate(command.ticket, command.code, at_once=command.at_once)
-            case c.Cancel():
-                decisions.cancel(command.card)
-                autopilot.give_time(UNDO_PAUSE_BARS)
-            case c.Retime():
-                decisions.retime(command.card, command.steps)
-            case c.SetMode():
-                autopilot.mode = command.mode
-                autopilot.give_time()
-            case c.Snooze():
-                autopilot.snooze()
-            case c.Undo():
-                controls.undo()
-                autopilot.give_time(UNDO_PAUSE_BARS)
-            case c.Redo():
-                controls.redo()
-            case c.Hush():
-                self._hush(panic=self._is_hushed())
-            case c.Toggle():
-                controls.toggle(command)
-            case c.HandOver():
-                controls.hand_over(command)
-            case c.SetTrack():
-                controls.set_track(command)
-            case c.HoldPhase():
-                controls.hold_phase()
-            case c.NextPhase():
-                self._call_next_phase()
-            case c.ToggleDirector():
-                controls.toggle_director()
-            case c.StoreSnapshot():
-                controls.store(command.slot)
-            case c.RecallSnapshot():
-                controls.recall(command.slot)
-            case c.Rate():
-                self._rate(command)
-            case c.Bookmark():
-                self._ledger.write(r.Bookmarked(label=one_line(command.label, 80)))
-            case c.SetBlind():
-                decisions.blind = command.blind
-            case c.Consent(given=True):
-                self.unvouched = ()
-            case c.Consent():
-                self.end(JamError("nothing was played, since its code did not get your consent"))
-            case c.Note():
-                self._ledger.note(command.who, command.text, command.level)
-            case c.FadeOut():
-                autopilot.mode = "ask"
-                self._end_at = controls.fade_out() if self._fold.now.heard() else 0
-            case c.Quit():
-                self.end()
+    def close(self) -> None:
+        self.agents.close()
+        self._ledger.journal.close()
 
     def _unvouched(self) -> tuple[str, ...]:
         session, fold = self.session, self._fold
@@ -211,39 +134,11 @@ class Engine:
             self.own_code.redefine(list(self._fold.definitions))
         elif session.setup.own_material:
             session.start_own_track()
-        self._tempo_set_at = session.first_bar
+        self._tempo.set_at = session.first_bar
         self._deal()
         for command in self._held:
             self.handle(command)
         self._held = []
-
-    def _on_landing(self, landed: Landed) -> None:
-        change = landed.change
-        if isinstance(change, r.TrackStarted) and change.plan:
-            self.crew.track_started(change.plan)
-        if isinstance(change, r.TrackStarted) or (
-            isinstance(change, r.Moved | r.Restored) and change.patch.track
-        ):
-            self._tempo_set_at = change.position
-
-    def _follow_the_tempo(self) -> None:
-        """Adopt a tempo that was set from outside: by `setcps`, by Link, by the pane's owner."""
-        session, track = self.session, self._fold.now.track
-        if (
-            track is None
-            or not session.transport.running
-            or abs(session.heard_bpm - track.bpm) < 0.05
-        ):
-            return
-        near = TEMPO_SETTLES_IN_BARS
-        coming = any(
-            at < session.transport.horizon + near and scene.track and scene.track.cps != track.cps
-            for at, scene in self._fold.timeline()
-        )
-        if not coming and self._fold.position > self._tempo_set_at + near:
-            words = f"the tempo was changed from outside to {session.heard_bpm:g} bpm"
-            patch = Patch(track=replace(track, bpm=session.heard_bpm))
-            session.booking.restore("tempo", words, patch, session.transport.at_once())
 
     def _deal(self) -> None:
         if self._opened or not (self.session.setup.own_material or self._fold.next.track):
@@ -258,26 +153,28 @@ class Engine:
             and countdown
             and self._fold.position >= countdown[1]
         ):
-            self._accept(countdown[0], "auto")
+            self.accept(countdown[0], "auto")
             self._send()
             self._deal()
 
-    def _accept(
+    def accept(
         self, offer: Offer, decision: r.Decision, edits: dict[str, str] | None = None
     ) -> None:
-        setup = self.session.setup
+        setup, rivals = self.session.setup, self.table.pool()
         if offer.idea.plan and self._tracks == setup.tracks:
             self._end_at = offer.preview.bar
             return
         self.decisions.accept(offer, decision, edits)
+        with self.guard("an agent"):
+            self.agents.accepted(offer, rivals, decision, edits or {})
         self._tracks += offer.idea.plan is not None
         self._moves += len(offer.idea.moves)
         if setup.moves and self._moves >= setup.moves and self._end_at is None:
             self._end_at = self.session.booking.free_from(None) + 1
 
-    def _edit(self, command: c.Edit, code: str) -> str:
+    def edit(self, command: c.Edit, code: str) -> str:
         """Returns advice, since musical rules do not bind the performer."""
-        self._accept(self.decisions.offer(command.card), "edited", {command.channel: code})
+        self.accept(self.decisions.offer(command.card), "edited", {command.channel: code})
         scene = self._fold.next
         line, club = scene.lines.get(command.channel), self.session.situation(0).style.club
         if line and scene.track and can_hear(code):
@@ -286,29 +183,27 @@ class Engine:
                 return advice
         return ""
 
-    def _call_next_phase(self) -> None:
+    def call_next_phase(self) -> None:
         if self._fold.next.track is None:
             raise JamError("nothing is playing yet; accept the first card")
-        self.controls.play(self.table.next_change())
+        self.controls.play(change := self.table.next_change())
         self.table.clear()
+        if change.plan:
+            self.agents.directing.accepted(change.plan)
 
-    def _rate(self, command: c.Rate) -> None:
-        scene = self._fold.now
-        line = scene.lines.get(command.channel or "")
-        about = line.code if line else scene.track.title if scene.track else ""
-        self._ledger.write(
-            r.Rated(up=command.up, channel=command.channel if line else None, about=about)
-        )
+    def fade_out(self) -> None:
+        self.autopilot.mode = "ask"
+        self._end_at = self.controls.fade_out() if self._fold.now.heard() else 0
 
-    def _is_hushed(self) -> bool:
+    def is_hushed(self) -> bool:
         return not (self._fold.now.heard() or self._fold.now.leaving or self._fold.queue)
 
-    def _hush(self, *, panic: bool) -> None:
+    def hush(self, *, panic: bool) -> None:
         self.session.sender.hush(panic=panic)
         self.autopilot.mode = "ask"
         self.own_code.hushed()
         self._held = [held for held in self._held if not isinstance(held, c.Accept)]
-        if self._is_hushed():
+        if self.is_hushed():
             self._ledger.note("You", "panic: every note is cut" if panic else "hush")
         else:
             self._ledger.write(

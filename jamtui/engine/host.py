@@ -77,7 +77,7 @@ def serve(setup: Setup, inbox: Inbox, outbox: Outbox) -> Ended:
         from jamtui.engine.watching import Watcher
 
         engine = assemble(setup, player, dirt, time.monotonic, outbox.tell)
-        stack.callback(engine.session.ledger.journal.close)
+        stack.callback(engine.close)
         watcher = Watcher(engine)
         gc.freeze()
         while engine.ended is None:

@@ -1,76 +1,71 @@
 """The cards on the table: dealing them, keeping them true, and taking them off."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from random import Random
+from typing import NamedTuple
 
-from jamtui.agents.builtin import arranger
+from msgspec.structs import replace
+
 from jamtui.agents.crew import Crew
-from jamtui.engine.session import Session, kept_lines
-from jamtui.music import arc
+from jamtui.engine.arc_cards import ArcCards
+from jamtui.engine.offer import Offer, Origin
+from jamtui.engine.session import Session
 from jamtui.music.idea import Idea
-from jamtui.music.moves import Move
 from jamtui.music.program import Scene
 from jamtui.music.validator import Preview
 
 BUILTIN_CARDS = 3
+DECOYS = 2
+"""In a blind test, built-in cards that arrive with the model's, or the time would give it away."""
 RIDE = Idea((), "let it ride")
 
 
-@dataclass
-class Offer:
-    id: int
-    preview: Preview
-    odds: float | None = None
-    """None for what the judge does not weigh: a step of the arc, a cue, letting it ride."""
-    withdrawn: bool = False
+class Verdict(NamedTuple):
+    """A model's, on the cards that it was shown."""
 
-    @property
-    def idea(self) -> Idea:
-        return self.preview.idea
-
-    @property
-    def asks(self) -> bool:
-        """Whether it touches the performer's own work, so that Auto must leave it to them."""
-        before, after = self.preview.before, self.preview.after
-        own = [channel for channel, line in before.lines.items() if line.owner == "performer"]
-        if before.hushed or any(
-            before.lines[channel] != after.lines.get(channel) for channel in own
-        ):
-            return True
-        if before.track is None or after.track is None or not kept_lines(before):
-            return False
-        return (before.track.key, before.track.bpm) != (after.track.key, after.track.bpm)
+    judge: str
+    odds: dict[int, float]
+    exchanges: tuple[int, ...]
 
 
 class Table:
     def __init__(self, session: Session, crew: Crew) -> None:
         self._session, self._crew = session, crew
+        self.arc = ArcCards(session, crew, self.dice)
         self.offers: list[Offer] = []
+        self.round = 0
+        self.verdict: Verdict | None = None
+        """None while the odds are the built-in judge's."""
         self.not_before = 0
         """No card is shown as landing before this bar: in Auto, the bar that is due."""
         self._checked: tuple[Scene, int, int] | None = None
-        self._arc_put_off_until = 0
-        self._surprise_declined_in: int | None = None
-        self._rounds = 0
+        self._left_over: list[Offer] = []
+        self._throws = 0
 
     def live(self) -> list[Offer]:
         return [offer for offer in self.offers if not offer.withdrawn]
 
+    def pool(self) -> list[Offer]:
+        """The cards that the judge weighs."""
+        return [offer for offer in self.live() if offer.odds is not None]
+
     def find(self, card: int) -> Offer | None:
         return next((offer for offer in self.live() if offer.id == card), None)
 
-    def clear(self) -> None:
-        """Start a new round."""
-        self.offers, self._checked = [], None
+    def latest_origin(self) -> Origin | None:
+        return next((offer.origin for offer in reversed(self.live()) if offer.origin), None)
+
+    def clear(self, chosen: Offer | None = None) -> None:
+        """Start a new round. The model's latest proposals come back if they are still legal."""
+        if latest := self.latest_origin():
+            self._left_over = [o for o in self.pool() if o.origin == latest and o is not chosen]
+        self.offers, self.verdict, self._checked = [], None, None
+        self.round += 1
 
     def reject(self, offer: Offer) -> None:
         self.offers.remove(offer)
         self._checked = None
-        track = self._session.fold.next.track
-        if offer.idea.surprise and track:
-            self._surprise_declined_in = track.bar
-        elif offer.idea.structural and track and not self._is_entry(offer.idea):
-            self._arc_put_off_until = offer.preview.bar + track.phrase
+        self.arc.rejected(offer.idea, offer.preview.bar)
 
     def refresh(self) -> bool:
         """Check the cards against the program as it now is, and deal what is missing."""
@@ -84,9 +79,12 @@ class Table:
             self._recheck(offer, changed=changed)
         if not self.live():
             self.offers = []
-        self._deal_arc_card(first=changed)
-        if changed:
-            self._deal_ideas()
+        try:
+            self._deal_the_arc(first=changed)
+            if changed:
+                self._deal_ideas()
+        finally:
+            self._deal_the_ride()
         return True
 
     def preview(self, idea: Idea, not_before: int = 0) -> Preview | None:
@@ -94,110 +92,126 @@ class Table:
         return self._session.situation(bar, idea.plan).legal(idea)
 
     def next_change(self) -> Idea:
-        """The change to the next section, or to the next track, whether or not it is due."""
-        session, rng = self._session, self._dice()
-        situation = session.situation(self._bar())
-        if situation.scene.plan and (
-            idea := arranger.change(situation, rng, surprising=self._surprising())
-        ):
-            return idea
-        plan = self._crew.next_plan(session.wishes(), rng)
-        return arranger.opening(session.situation(self._bar(), plan), plan, rng)
+        return self.arc.change(self.bar())
 
-    def lay(self, preview: Preview) -> Offer:
-        offer = Offer(self._session.ledger.new_card(), preview)
-        self.offers.append(offer)
+    def lay(self, idea: Idea, origin: Origin | None = None) -> Offer | None:
+        """At the end of the table, if it is legal."""
+        if (preview := self.preview(idea, self.not_before)) is None:
+            return None
+        self.offers.append(offer := Offer(self._session.ledger.new_card(), preview, origin=origin))
         return offer
 
-    def _bar(self) -> int:
+    def join(self, proposals: Iterable[Preview], origin: Origin, *, blind: bool) -> int:
+        """Lay a model's proposals after the other cards; returns how many were new and legal."""
+        arriving: list[tuple[Idea, Origin | None]] = [
+            (proposal.idea, origin) for proposal in proposals if not self._is_outdated(proposal)
+        ]
+        if blind and arriving and not arriving[0][0].asked_for:
+            arriving += [(idea, None) for idea in self._builtin_ideas(DECOYS)]
+            self.dice().shuffle(arriving)
+        laid = [offer for idea, its in arriving if (offer := self._lay_for_the_judge(idea, its))]
+        self._weigh()
+        return sum(offer.origin is not None for offer in laid)
+
+    def take_off(self, unwanted: Sequence[Offer]) -> None:
+        """Not for Ask, where every card keeps its place."""
+        self.offers = [offer for offer in self.offers if offer not in unwanted]
+
+    def take_verdict(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        self._weigh()
+
+    def bar(self) -> int:
         return max(self.not_before, self._session.booking.free_from(()))
 
-    def _dice(self) -> Random:
+    def dice(self) -> Random:
         """Seeded afresh for each throw, so that one throw's luck does not shift the next."""
-        self._rounds += 1
-        return Random(f"{self._session.setup.seed}/{self._session.fold.last_card}/{self._rounds}")
-
-    def _surprising(self) -> bool:
-        scene = self._session.fold.next
-        if scene.track is None or scene.track.bar == self._surprise_declined_in:
-            return False
-        # These would have to ask, and Auto cannot wait for an answer at the drop.
-        return not (scene.track.surprise in ("key_lift", "tempo_lift") and kept_lines(scene))
-
-    @staticmethod
-    def _is_entry(idea: Idea) -> bool:
-        """Turning down an entry or an opening asks for another one, not for a pause."""
-        return idea.plan is not None or (
-            idea.section is None and [m.op for m in idea.moves] == ["add"]
-        )
+        self._throws += 1
+        return Random(f"{self._session.setup.seed}/{self._session.fold.last_card}/{self._throws}")
 
     def _recheck(self, offer: Offer, *, changed: bool) -> None:
-        scene, old = self._session.fold.next, offer.preview
-        if not changed and self._session.booking.landing(offer.idea, self.not_before) == old.bar:
-            return
-        if offer.idea.structural:
-            # It was drawn up for the whole program, so any change to that outdates it.
-            outdated = (scene.lines, scene.track, scene.progress.section) != (
-                old.before.lines,
-                old.before.track,
-                old.before.progress.section,
-            ) or not (scene.desk.director or scene.hushed)
-            outdated |= offer.idea.section is not None and scene.desk.hold
-        else:
-            # A pattern was written for the line as it was, and must not replace newer work.
-            outdated = bool(scene.hushed) or any(
-                move.op == "set_pattern"
-                and scene.lines.get(move.channel) != old.before.lines.get(move.channel)
-                for move in offer.idea.moves
-            )
-        preview = None if outdated else self.preview(offer.idea, self.not_before)
-        offer.withdrawn = preview is None
-        offer.preview = preview or old
+        old = offer.preview
+        if changed or self._session.booking.landing(offer.idea, self.not_before) != old.bar:
+            preview = None if self._is_outdated(old) else self.preview(offer.idea, self.not_before)
+            offer.withdrawn = preview is None
+            offer.preview = preview or old
 
-    def _deal_arc_card(self, *, first: bool) -> None:
-        scene = self._session.fold.next
-        on_table = [offer.idea for offer in self.live() if offer.idea.structural]
-        if any(idea.section is not None for idea in on_table) or (scene.hushed and on_table):
-            return
-        bar, idea = self._bar(), None
-        if scene.hushed:
-            back = [
-                Move("unmute", channel, reason="back after the hush") for channel in scene.hushed
-            ]
-            idea = Idea(tuple(back), "bring the program back", "human", structural=True)
-        elif not scene.desk.director or bar < self._arc_put_off_until:
-            return
-        elif scene.plan is None or arc.is_overdue(scene, bar):
-            idea = self.next_change()
-        elif not on_table and (first or self._arc_put_off_until):
-            situation = self._session.situation(bar)
-            idea = arranger.step(situation, self._dice(), surprising=self._surprising())
-            if idea is None and arc.is_complete(scene):
-                idea = self.next_change()
-        self._arc_put_off_until = 0
-        if idea and (preview := self.preview(idea, self.not_before)):
-            self.lay(preview)
+    def _is_outdated(self, old: Preview) -> bool:
+        scene, idea, then = self._session.fold.next, old.idea, old.before
+        moved_on = scene.progress.section != then.progress.section
+        if idea.structural:
+            # It was drawn up for the whole program, so any change to that outdates it.
+            return (
+                moved_on
+                or (scene.lines, scene.track) != (then.lines, then.track)
+                or not (scene.desk.director or scene.hushed)
+                or (idea.section is not None and scene.desk.hold)
+            )
+        if idea.cue is not None and (moved_on or idea.cue != self.arc.waiting_cue()):
+            return True
+        # A pattern was written for the line as it was, and must not replace newer work.
+        return (
+            bool(scene.hushed)
+            or (scene.plan != then.plan and not idea.rides)
+            or any(
+                move.op == "set_pattern"
+                and scene.lines.get(move.channel) != then.lines.get(move.channel)
+                for move in idea.moves
+            )
+        )
+
+    def _deal_the_arc(self, *, first: bool) -> None:
+        on_table = [offer.idea for offer in self.live()]
+        step = self.arc.step(on_table, self.bar(), first=first)
+        if step and step.section is not None:
+            self.lay(step)
+        wants_cue = first and not any(idea.cue is not None for idea in on_table)
+        if wants_cue and (cue := self.arc.cue(self.bar())) and (offer := self.lay(cue)):
+            for repair in offer.preview.repairs:
+                self._session.ledger.note("Validator", f"repaired a cue: {repair}")
+        if step and step.section is None:
+            self.lay(step)
 
     def _deal_ideas(self) -> None:
+        scene, first_new = self._session.fold.next, len(self.offers)
+        # The answers to a request are not to be crowded out of sight.
+        if scene.track and not scene.hushed and not any(o.idea.asked_for for o in self.live()):
+            left_over, self._left_over = self._left_over, []
+            for offer in left_over:
+                if not self._is_outdated(offer.preview):
+                    self._lay_for_the_judge(replace(offer.idea, asked_for=False), offer.origin)
+            wanted = BUILTIN_CARDS - sum(offer.origin is None for offer in self.pool())
+            for idea in self._builtin_ideas(max(0, wanted)):
+                self._lay_for_the_judge(idea, None)
+        self._weigh()
+        self.offers[first_new:] = sorted(self.offers[first_new:], key=lambda o: -(o.odds or 0))
+
+    def _deal_the_ride(self) -> None:
         scene = self._session.fold.next
-        if scene.track is None or scene.hushed:
-            return
-        pool = [offer for offer in self.live() if offer.odds is not None]
-        wanted = BUILTIN_CARDS - sum(offer.idea.source == "builtin" for offer in pool)
+        if scene.track and not scene.hushed and not any(o.idea.rides for o in self.live()):
+            bar = self._session.booking.landing(RIDE, self.not_before)
+            ride = Preview(RIDE, bar, scene, (), scene)
+            self.offers.append(Offer(self._session.ledger.new_card(), ride))
+
+    def _builtin_ideas(self, count: int) -> list[Idea]:
+        situation = self._session.situation(self.bar())
+        return [found.idea for found in self._crew.ideas(situation, self.dice(), count)]
+
+    def _lay_for_the_judge(self, idea: Idea, origin: Origin | None) -> Offer | None:
+        """Unless the table has it already. A cue is played whatever the judge thinks."""
         taken = [move for offer in self.live() for move in offer.idea.moves]
-        dealt = []
-        for found in self._crew.ideas(self._session.situation(self._bar()), self._dice(), wanted):
-            is_new = not any(move.same_as(other) for move in found.idea.moves for other in taken)
-            if is_new and (preview := self.preview(found.idea, self.not_before)):
-                dealt.append(self.lay(preview))
-        pool += dealt
-        for offer, odds in zip(pool, self._crew.odds([o.preview for o in pool]), strict=True):
-            offer.odds = round(odds, 3)
-        if dealt:
-            self.offers[-len(dealt) :] = sorted(dealt, key=lambda offer: -(offer.odds or 0))
-        if not any(offer.idea.rides for offer in self.live()):
-            self.lay(
-                Preview(
-                    RIDE, self._session.booking.landing(RIDE, self.not_before), scene, (), scene
-                )
-            )
+        if any(move.same_as(other) for move in idea.moves for other in taken):
+            return None
+        if (offer := self.lay(idea, origin)) and idea.cue is None:
+            offer.odds = 0.0
+        return offer
+
+    def _weigh(self) -> None:
+        pool, given = self.pool(), self.verdict.odds if self.verdict else {}
+        total = sum(given.get(offer.id, 0) for offer in pool)
+        if total and all(offer.id in given for offer in pool):
+            odds = [given[offer.id] / total for offer in pool]
+        else:
+            self.verdict, odds = None, self._crew.odds([offer.preview for offer in pool])
+        for offer, share in zip(pool, odds, strict=True):
+            offer.odds = round(share, 3)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from jamtui.agents.builtin.judge import added_clashes
 from jamtui.engine.booking import role_on
 from jamtui.engine.events import Card, LineChange
-from jamtui.engine.table import Offer
+from jamtui.engine.offer import Offer
 from jamtui.music.program import Scene
 from jamtui.music.validator import Preview
 from jamtui.music.wording import headline, subject_of, verb_of

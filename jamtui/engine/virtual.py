@@ -4,6 +4,8 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from jamtui.engine.assembly import assemble
 from jamtui.engine.commands import AnyCommand
 from jamtui.engine.events import AnyEvent
@@ -95,12 +97,30 @@ class VirtualDirt:
 
 
 class VirtualSet:
+    """While a model is being asked, the clock runs only `speed` times as fast as the real one.
+
+    So a call is charged its time, and has the deadline that it would have on stage.
+    """
+
     def __init__(
-        self, setup: Setup, tell: Callable[[AnyEvent], None] = lambda _event: None
+        self,
+        setup: Setup,
+        tell: Callable[[AnyEvent], None] = lambda _event: None,
+        speed: float = 1.0,
     ) -> None:
+        settings = setup.settings
+        silent = replace(settings, agents=replace(settings.agents, voice="off"))
+        setup = replace(setup, settings=silent)
         self.player = player = VirtualPlayer()
         self.engine = assemble(setup, player, VirtualDirt(), lambda: player.seconds, tell)
         self.fold = self.engine.session.fold
+        self._models = self.engine.agents.models
+        self._models.speed = speed
+        # Nobody is waiting for the first bar, so the first plan can be the model's.
+        while self._models.thinking:
+            self._models.keep_pace(math.inf)
+            self.engine.agents.collect()
+            self.engine.agents.directing.tick()
         self.engine.tick()
 
     def send(self, command: AnyCommand) -> None:
@@ -121,13 +141,14 @@ class VirtualSet:
     def run(self, bars: float) -> None:
         """Play on for so many bars, or until the set ends."""
         while bars > 0 and self.engine.ended is None:
+            self._models.keep_pace(self.player.seconds + STEP_CYCLES / self.player.cps)
             self.player.advance(STEP_CYCLES)
             self._settle()
             bars -= STEP_CYCLES
 
     def close(self) -> None:
         self.engine.end()
-        self.engine.session.ledger.journal.close()
+        self.engine.close()
 
     def _settle(self) -> None:
         while self.player.reports:

@@ -33,6 +33,7 @@ class Watcher:
             session.transport.earliest,
             session.player.label,
             session.dirt.label,
+            self._engine.agents.models.thinking,
         )
         if signs != self._seen:
             self._seen = signs
@@ -42,7 +43,7 @@ class Watcher:
 
     def view(self) -> View:
         engine, session, fold = self._engine, self._session, self._session.fold
-        countdown = engine.autopilot.countdown()
+        countdown, models = engine.autopilot.countdown(), engine.agents.models
         playing = fold.now.track or fold.next.track
         return View(
             now=fold.now,
@@ -62,6 +63,9 @@ class Watcher:
             channels=session.channels,
             player=session.player.label,
             dirt=session.dirt.label,
+            model=models.choice,
+            thinking=models.thinking,
+            spent=models.spent(),
             warnings=tuple(filter(None, [session.ledger.journal.trouble])),
             snapshots=tuple(sorted(fold.snapshots)),
             undo=fold.history.done[-1].words if fold.history.done else None,

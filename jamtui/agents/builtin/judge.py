@@ -1,17 +1,14 @@
 """The built-in judge. It is blind: it hears what a move does, not who made it or why."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from jamtui.agents.taste import Taste
 from jamtui.music.clashes import clashes
 from jamtui.music.complexity import TOLERANCE, shortfall
 from jamtui.music.fit import suits
-from jamtui.music.moves import Move
 from jamtui.music.program import Scene
 from jamtui.music.validator import Preview
-
-Taste = Callable[[Move], float]
-"""How the performer has liked such moves before, from -1 to 1."""
 
 _NOTICED = {"set_pattern": 0.5, "add": 0.4, "wrap": 0.3}
 """A listener notices new notes more than a knob."""

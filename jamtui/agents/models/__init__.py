@@ -1,0 +1,1 @@
+"""The agents that run on a model. Nothing imports these until a model is chosen."""
