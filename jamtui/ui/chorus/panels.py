@@ -22,8 +22,8 @@ class Heading(Panel):
             inked(self.state, "bold accent"),
         )
         left = r.joined(facts)
-        choices = [left + r.gap(2) + inked(self.sound, "muted"), left]
-        right = r.cut(r.fullest(choices, width), len(r.plain(left)))
+        sounds = (inked(self.sound, "muted"), inked(self.sound.rpartition("→ ")[2], "muted"), ())
+        right = r.fullest(sounds, width - r.width_of(left) - 2)
         plans = [self._plan(numbered=True), self._plan(numbered=False)]
         return [r.spread(left, right, width), r.fullest(plans, width)]
 

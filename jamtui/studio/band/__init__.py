@@ -1,0 +1,1 @@
+"""The band that writes a song: its brief, its rounds of review, and what it hands over."""

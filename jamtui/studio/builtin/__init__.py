@@ -1,0 +1,1 @@
+"""The band's members as they are with no model."""
