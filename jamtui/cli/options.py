@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from jamtui.agents.choices import open_panel
 from jamtui.config.settings import Settings, load_settings
 from jamtui.engine.setup import Setup
 from jamtui.errors import JamError, UsageError
@@ -76,6 +77,7 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
 
 
 def setup_from(arguments: argparse.Namespace, settings: Settings, plan: Plan | None) -> Setup:
+    open_panel(settings.agents)
     return Setup(
         settings=settings,
         seed=random.randrange(10**6) if arguments.seed is None else arguments.seed,

@@ -12,6 +12,7 @@ from jamtui.engine.setup import Setup
 from jamtui.errors import JamError, UsageError
 from jamtui.remote.links import Links
 from jamtui.remote.screenless import screenless_remote
+from jamtui.sets.journal import kept_only_if_played
 from jamtui.text import one_line
 
 
@@ -21,7 +22,12 @@ def perform(setup: Setup, *, file: Path | None = None, headless: bool = False) -
         from jamtui.ui.live import check_screen_settings, run_live
 
         check_screen_settings(setup.settings)
-    with closing(EngineClient(setup)) as client, Links(client) as links:
+    journal = Path(setup.journal)
+    with (
+        kept_only_if_played(journal),
+        closing(EngineClient(setup)) as client,
+        Links(client) as links,
+    ):
         links.open_for_the_room()
         if headless:
             links.attach(screenless_remote(client))
@@ -30,7 +36,8 @@ def perform(setup: Setup, *, file: Path | None = None, headless: bool = False) -
             run_live(client, file=file, attach=links.attach)
     if client.ended and client.ended.error:
         raise (UsageError if client.ended.exit_code == 2 else JamError)(client.ended.error)
-    print(f"The set is in {setup.journal}")
+    if journal.exists() and not setup.settings.screen.stage:
+        print(f"The set is in {journal}")
     return 0
 
 
@@ -39,13 +46,15 @@ def _print_log(client: EngineClient) -> None:
 
     events: SimpleQueue[AnyEvent] = SimpleQueue()
     client.subscribe(events.put)
-    rig = None
+    shown: list[str] = []
     while not isinstance(event := events.get(), Ended):
         if isinstance(event, View):
             if event.awaiting_consent:
                 code = one_line(event.awaiting_consent[0], 200)
                 raise JamError(f"this needs your consent, by --trust or on the screen: {code}")
-            if event.player and rig != (rig := f"{event.player} → {event.dirt}"):
-                print(f"{'':>5} {'Sound':<10}{rig}", flush=True)
+            state = [f"{event.player} → {event.dirt}", *event.warnings] if event.player else []
+            for news in (line for line in state if line not in shown):
+                print(f"{'':>5} {'jamtui':<10}{one_line(news)}", flush=True)
+            shown = state
         elif not isinstance(event, Event) and (entry := tell(event)):
             print(f"{entry.bar:>5} {entry.who:<10}{entry.text}", flush=True)

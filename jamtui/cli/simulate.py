@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from jamtui.cli.options import add_set_arguments, settings_from, setup_from
 from jamtui.config.settings import TidalSettings
 from jamtui.errors import UsageError
+from jamtui.sets.journal import kept_only_if_played
 from jamtui.text import counted
 
 
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     settings = replace(settings, tidal=TidalSettings(player="builtin"))
     plan = read_plan(arguments.plan, settings.music.bars_per_move) if arguments.plan else None
     setup = replace(setup_from(arguments, settings, plan), remember=False)
-    with closing(VirtualSet(setup)) as virtual:
+    with kept_only_if_played(Path(setup.journal)), closing(VirtualSet(setup)) as virtual:
         virtual.run_unattended()
     minutes, bars = round(virtual.player.seconds / 60), int(virtual.fold.position)
     print(

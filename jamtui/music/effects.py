@@ -32,7 +32,10 @@ def effect_of(move: Move, scene: Scene, style: Style, bar: int, *, cut: bool = F
             degrees = parse_progression(str(move.value))
             return _reharmonised(scene, style, track.key or "", degrees)
         case "add":
-            fades = ROLE_ON[move.channel].fades and not cut
+            block = style.block(ROLE_ON[move.channel].name, move.name)
+            # A riser is one long event, which would keep the gain that its fade starts from.
+            gesture = block is not None and block.use in ("rise", "drop")
+            fades = ROLE_ON[move.channel].fades and not (cut or gesture)
             line = replace(
                 entering_line(move, scene, style),
                 fade_in=Fade(bar, FADE_IN_BARS) if fades else None,
@@ -92,8 +95,7 @@ def entering_line(move: Move, scene: Scene, style: Style) -> Line:
 
 
 def level_of(code: str, role: str, block: str, style: Style) -> float:
-    slots = anatomy_of(code).slots
-    return level_for(style, role, block, sound_of(code), slots[0].string.text if slots else "")
+    return level_for(style, role, block, sound_of(code), code)
 
 
 def _changed(line: Line, move: Move, style: Style, cycle: int) -> Line:
@@ -102,11 +104,8 @@ def _changed(line: Line, move: Move, style: Style, cycle: int) -> Line:
     code = _rewritten(line.code, move, cycle)
     level = line.level
     if level is not None and line.role:
-        if move.op in ("wrap", "unwrap") and (kind := vocabulary().wrappers.get(move.name)):
-            level += kind.louder * (-1 if move.op == "wrap" else 1)
-        elif move.op in ("set_pattern", "sound"):
-            before, after = (level_of(c, line.role, line.block, style) for c in (line.code, code))
-            level = round(level + after - before, 1)
+        before, after = (level_of(c, line.role, line.block, style) for c in (line.code, code))
+        level = round(level + after - before, 1)
     return replace(line, code=code, level=level)
 
 
@@ -140,11 +139,10 @@ def _reharmonised(scene: Scene, style: Style, key: str, progression: tuple[int, 
     if beats:
         chords = tuple(replace(c, beats=length) for c, length in zip(chords, beats, strict=True))
     track = replace(old, key=str(new_key), progression=progression, chords=chords)
-    old_key = parse_key(old.key or key)
     lines: dict[str, Line | None] = {}
     for channel, line in scene.lines.items():
         if line.owner == "copilot" and line.role and ROLES[line.role].register:
-            code = reframed(line.code, old_key, track, ROLES[line.role].home)
+            code = reframed(line.code, old, track, ROLES[line.role].home)
             if code != line.code:
                 lines[channel] = replace(line, code=code)
     return Patch(lines, track=track)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from jamtui.errors import JamError
 from jamtui.text import one_line
 
 NOTE_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+_LETTERS = "CDEFGAB"
 
 # Named as Tidal's `scale` names them.
 MODES = {
@@ -62,7 +63,11 @@ class Key(NamedTuple):
     mode: str
 
     def __str__(self) -> str:
-        return f"{NOTE_NAMES[self.root]} {self.mode}"
+        return f"{self.spelling()[0]} {self.mode}"
+
+    def spelling(self) -> tuple[str, ...]:
+        """The scale with each letter once and the fewest accidentals: G# minor, but Db major."""
+        return _spelling(self)
 
     def semitones(self, degree: int) -> int:
         """How far a scale degree lies above the tonic."""
@@ -78,6 +83,22 @@ class Key(NamedTuple):
 
     def shifted(self, semitones: int) -> "Key":
         return Key((self.root + semitones) % 12, self.mode)
+
+
+@cache
+def _spelling(key: Key) -> tuple[str, ...]:
+    def from_letter(first: int) -> tuple[str, ...]:
+        names = []
+        for degree, step in enumerate(MODES[key.mode]):
+            letter = _LETTERS[(first + degree) % 7]
+            sharps = (key.root + step - pitch_class(letter) + 6) % 12 - 6
+            names.append(letter + "#" * sharps + "b" * -sharps)
+        return tuple(names)
+
+    usual = _LETTERS.index(NOTE_NAMES[key.root][0])
+    return min(
+        map(from_letter, (usual, usual - 1, usual + 1)), key=lambda names: len("".join(names))
+    )
 
 
 @lru_cache(maxsize=256)
@@ -137,7 +158,7 @@ def diatonic_chords(
         root = key.semitones(degree)
         quality = _QUALITY_OF[tuple(key.semitones(tone) - root for tone in tones)]
         previous = _closest_voicing(key, tones, previous)
-        chords.append(Chord(NOTE_NAMES[(key.root + root) % 12], quality, beats, previous))
+        chords.append(Chord(key.spelling()[degree % 7], quality, beats, previous))
     return tuple(chords)
 
 

@@ -1,8 +1,10 @@
 """Any action by MIDI note or controller, from the config or learned by touching the control."""
 
 import json
+import os
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from jamtui.config.files import read_toml
@@ -89,6 +91,19 @@ def _checked(controls: Mapping[str, str], actions: Collection[str], where: str) 
     return checked
 
 
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """ALSA and JACK write straight to the terminal when they are not there."""
+    terminal = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
+
+
 class MidiPort:
     """The first input whose name holds the text."""
 
@@ -100,10 +115,12 @@ class MidiPort:
         found = []
         for api in supriya_midi.get_compiled_apis():
             try:
-                port = supriya_midi.MidiIn(api, "jamtui")
+                with _quiet():
+                    port = supriya_midi.MidiIn(api, "jamtui")
+                    names = port.get_ports()
             except (supriya_midi.RtMidiError, RuntimeError):
                 continue
-            for number, known in enumerate(port.get_ports()):
+            for number, known in enumerate(names):
                 if name.lower() in known.lower():
                     port.open_port(number)
                     port.set_callback(lambda message, *_: hear(message))

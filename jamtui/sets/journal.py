@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,7 +11,7 @@ import msgspec
 
 from jamtui.config.folders import sets_folder
 from jamtui.errors import JamError, UsageError
-from jamtui.sets.records import FORMAT, AnyRecord
+from jamtui.sets.records import FORMAT, AnyRecord, TrackStarted
 
 SUFFIX = ".jsonl"
 MAX_RECORD_BYTES = 16_000_000
@@ -36,6 +37,18 @@ def set_path(name: str | None = None, folder: Path | None = None) -> Path:
     return folder / (name + SUFFIX)
 
 
+@contextmanager
+def kept_only_if_played(path: Path) -> Iterator[None]:
+    """A new set in which nothing played would only get in the way of `--resume`."""
+    is_new = not path.exists()
+    try:
+        yield
+    finally:
+        with suppress(JamError, OSError):
+            if is_new and not any(isinstance(found, TrackStarted) for found in read_journal(path)):
+                path.unlink()
+
+
 def recorded_sets() -> list[Path]:
     """The newest first."""
     paths = sets_folder().glob(f"*{SUFFIX}")
@@ -44,10 +57,12 @@ def recorded_sets() -> list[Path]:
 
 def read_journal(path: Path) -> Iterator[AnyRecord]:
     """Every whole record. A last line that was cut off, and unknown types, are passed over."""
-    return read_records(path, AnyRecord, "set")
+    return read_records(path, AnyRecord, "set", check_record)
 
 
-def read_records(path: Path, union: Any, kind: str) -> Iterator[Any]:
+def read_records(
+    path: Path, union: Any, kind: str, check: Callable[[Any], object] = id
+) -> Iterator[Any]:
     """The same for any union of records, in a journal whose first record has the type `kind`."""
     decoder = msgspec.json.Decoder(union)
     known = {record.__struct_config__.tag for record in get_args(union)}
@@ -61,7 +76,8 @@ def read_records(path: Path, union: Any, kind: str) -> Iterator[Any]:
                     _check_opening(path, line, kind)
                     opened = True
                 try:
-                    yield decoder.decode(line)
+                    check(record := decoder.decode(line))
+                    yield record
                 except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
                     if _is_damaged(line, known):
                         raise JamError(

@@ -62,7 +62,13 @@ def _taking_back(change: AnyChange, before: Scene) -> Patch:
         case TrackStarted():
             return Patch(track=before.track, plan=before.plan)
         case Hushed():
-            return Patch(lines=dict(before.lines))
+            # After one hush on top of another, what comes back is what the first one silenced.
+            return Patch(
+                {
+                    channel: replace(line, muted=line.muted and channel not in before.hushed)
+                    for channel, line in before.lines.items()
+                }
+            )
     return Patch()
 
 

@@ -56,6 +56,14 @@ def test_a_second_hush_is_a_panic_and_the_one_card_brings_the_program_back(groov
     assert groove.fold.now.heard().keys() == heard
 
 
+def test_undo_still_brings_the_program_back_after_a_hush_on_top_of_an_undo(groove):
+    lines = groove.fold.now.lines
+    for command in (c.Hush(), c.Undo(), c.Hush(), c.Undo()):
+        groove.send(command)
+    groove.land()
+    assert groove.fold.now.lines == lines
+
+
 def test_mute_acts_at_once_and_no_queued_move_overrides_it(groove):
     card = groove.accept(groove.small_card())
     channel = card.changes[0].channel

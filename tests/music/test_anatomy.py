@@ -96,7 +96,7 @@ def test_a_change_of_key_moves_framed_and_bare_lines_alike():
         framed('note (onChord "0 4") # s "jam_sub"', track(), 0),
         'note "0 7" # s "jam_sub"',
     ):
-        lifted = reframed(code, parse_key("A minor"), track("B minor"), 0)
+        lifted = reframed(code, track(), track("B minor"), 0)
         assert pitches(lifted) == [pitch + 2 for pitch in pitches(code)]
 
 
@@ -113,3 +113,11 @@ def test_a_change_of_key_moves_framed_and_bare_lines_alike():
 )
 def test_complexity_counts_what_moves(code, expected):
     assert line_complexity(code) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "spelt"), [("Ab minor", "G# minor: G#m E B F#"), ("c#", "Db major: Db Bbm Fm Cdim")]
+)
+def test_keys_and_chords_are_spelt_as_musicians_spell_them(key, spelt):
+    chords = diatonic_chords(parse_key(key), (0, 5, 2, 6))
+    assert f"{parse_key(key)}: {' '.join(map(str, chords))}" == spelt
