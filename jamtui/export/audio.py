@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from jamtui.export.performance import Performance
+from jamtui.export.performance import Note, Performance
 from jamtui.sound.osc import Controls
 from jamtui.sound.render import Progress, render
 from jamtui.text import one_line
@@ -22,7 +22,7 @@ def export_audio(
     """Returns a sentence for each line or sound that could not be rendered."""
     performance = Performance(journal, track)
     seconds = performance.seconds() + RING_OUT_SECONDS
-    lacking = render(_timed(performance), seconds, out, samples=samples, progress=progress)
+    lacking = render(timed(performance.notes()), seconds, out, samples=samples, progress=progress)
     return performance.unplayed + [
         f"the sound {one_line(sound, 40)} is left out: it is no instrument, and no sample folder "
         "has it"
@@ -30,8 +30,8 @@ def export_audio(
     ]
 
 
-def _timed(performance: Performance) -> Iterator[tuple[float, Controls]]:
-    for note in performance.notes():
+def timed(notes: Iterable[Note]) -> Iterator[tuple[float, Controls]]:
+    for note in notes:
         # The renderer takes events in order, and `lag` puts one off without breaking that.
         late = [note.controls.get(name, 0) for name in ("nudge", "lag")]
         lag = sum(value for value in late if not isinstance(value, str))

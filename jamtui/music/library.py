@@ -11,15 +11,21 @@ from jamtui.config.files import read_toml
 from jamtui.config.folders import overridable_files
 from jamtui.errors import JamError, UsageError
 from jamtui.music.anatomy import anatomy_of
-from jamtui.music.harmony import framed, is_pitched
+from jamtui.music.audition import objections
+from jamtui.music.effects import block_code
+from jamtui.music.harmony import is_pitched
+from jamtui.music.hearing import bare
+from jamtui.music.loudness import FILE_NAME, read_measurements
 from jamtui.music.plan import Phase
 from jamtui.music.program import Track
 from jamtui.music.rewrite import SOUND_NAME
 from jamtui.music.roles import ROLES
 from jamtui.music.style import Block, Style
 from jamtui.music.theory import MODES, diatonic_chords, parse_key
-from jamtui.pattern.errors import PatternError
+from jamtui.music.vocabulary import vocabulary
+from jamtui.pattern.errors import PatternError, Unsupported
 from jamtui.pattern.mini import parse_mini
+from jamtui.pattern.mini_tree import Choice, Stack
 from jamtui.text import one_line
 
 SHIPPED = Path(__file__).parent / "styles"
@@ -54,6 +60,10 @@ def is_shipped(style: Style) -> bool:
     return overridable_files(SHIPPED, ".toml")[style.name].parent == SHIPPED
 
 
+def measurements_of(style: Style) -> Path:
+    return overridable_files(SHIPPED, ".toml")[style.name].with_name(FILE_NAME)
+
+
 def load_style(name: str) -> Style:
     path = overridable_files(SHIPPED, ".toml").get(name)
     if path is None:
@@ -64,7 +74,13 @@ def load_style(name: str) -> Style:
 
 @lru_cache(maxsize=32)
 def _load(path: Path, name: str, _saved_at: int) -> Style:
-    style = replace(read_toml(path, Style), name=name)
+    table = path.with_name(FILE_NAME)
+    blocks = read_measurements(table).blocks if table.exists() else {}
+    prefix = f"{name}/"
+    measured = {
+        key.removeprefix(prefix): db for key, db in blocks.items() if key.startswith(prefix)
+    }
+    style = replace(read_toml(path, Style), name=name, measured=measured)
     # The shipped styles are checked by the tests, which spares every launch the parsing.
     if path.parent != SHIPPED:
         for field, fault in style_faults(style):
@@ -85,6 +101,8 @@ def style_faults(style: Style) -> Iterator[tuple[str, str]]:
             yield f"kit.{role}", "the name of a sound is letters, digits, `_` and `-`"
     for mode in style.progressions.keys() - MODES.keys():
         yield f"progressions.{mode}", f"the modes are {', '.join(MODES)}"
+    for name in set(style.without) - vocabulary().knobs.keys() - vocabulary().wrappers.keys():
+        yield "without", f"`{one_line(name, 40)}` is no effect or wrapper that an agent uses"
     for index, block in enumerate(style.blocks):
         for field, fault in _block_faults(style, block):
             yield f"blocks[{index}].{field}", fault
@@ -113,13 +131,29 @@ def _block_faults(style: Style, block: Block) -> Iterator[tuple[str, str]]:
         yield "code", 'a hook block needs `inKey "0"`, where the hook goes'
     if ROLES[block.role].register and not is_pitched(block.code):
         yield "code", "a pitched role needs `onChord`, `inKey` or `voiced` round its degrees"
-    try:
-        if not anatomy_of(framed(block.code, ANY_TRACK, 0)).slots:
-            yield "code", "it has no pattern in quotes"
-    except PatternError as error:
-        yield "code", str(error)
+    yield from _pattern_faults(style, block, None, "code")
     for index, variant in enumerate(block.variants):
-        try:
-            parse_mini(variant)
-        except PatternError as error:
-            yield f"variants[{index}]", str(error)
+        yield from _pattern_faults(style, block, variant, f"variants[{index}]")
+
+
+def _pattern_faults(
+    style: Style, block: Block, variant: str | None, field: str
+) -> Iterator[tuple[str, str]]:
+    """What would keep a block from ever entering, or real Tidal from reading it."""
+    chords = diatonic_chords(parse_key("A minor"), (0,), sevenths=style.sevenths)
+    track = replace(ANY_TRACK, chords=chords)
+    try:
+        if variant and '"' in variant:
+            raise PatternError("a variant is mini-notation alone, with no quotes")
+        if not anatomy_of(block_code(block, track, None, None)).slots:
+            raise PatternError("it has no pattern in quotes")
+        code = block_code(block, track, variant, None)
+        for slot in anatomy_of(code).slots:
+            if isinstance(parse_mini(slot.string.text), Stack | Choice):
+                raise PatternError("Tidal needs square brackets round a `,` or a `|`")
+        found = objections(bare(code), block.role, track, club=style.club)
+    except Unsupported:
+        return  # Real Tidal may well play it.
+    except PatternError as error:
+        found = (str(error),)
+    yield from ((field, fault) for fault in found[:1])

@@ -1,34 +1,24 @@
 """How loud each line is, and what the mix adds to it."""
 
 import math
-from functools import cache
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-import msgspec
-
 from jamtui.music.anatomy import anatomy_of
+from jamtui.music.loudness import estimate
 from jamtui.music.program import Line, Scene
 from jamtui.music.roles import ROLES
 from jamtui.music.style import Style
 
 FADE_IN_BARS = 4
 FADE_OUT_BARS = 2
-FADE_DEPTH_DB = -30.0
+FADE_DEPTH_DB = -20.0
 ROOM_FOR_MELODY_DB = -2.5
 CROWDED_DB = -1.5
 CROWDED_FROM = 6
-UNMEASURED_LUFS = -20.0
-"""What the instruments are built to give at gain 1."""
-
-MEASUREMENTS = Path(__file__).parent / "styles" / "loudness.json"
-
-# Reverb and delay belong to the orbit, so a line that sends to one also has to shape it.
-_ORBIT_EFFECTS = {
-    "room": (("size", 0.8),),
-    "delay": (("lock", 1.0), ("delaytime", 0.1875), ("delayfeedback", 0.4)),
-}
+REVERB_SIZE = 0.8
+ECHO_BEATS = 0.75
+ECHO_FEEDBACK = 0.4
 
 
 class Mix(NamedTuple):
@@ -45,30 +35,19 @@ def gain_for(decibels: float) -> float:
     return math.pow(10, decibels / 80)
 
 
-@cache
-def measured_loudness() -> dict[str, float]:
-    """LUFS at gain 1, by `style/role/block/sound/pattern`."""
-    return msgspec.json.decode(MEASUREMENTS.read_bytes(), type=dict[str, float])
+def target_for(style: Style, role: str, block: str) -> float:
+    """In LUFS."""
+    known = style.block(role, block)
+    return style.loudness.get(role, ROLES[role].loudness) + (known.louder if known else 0)
 
 
-def level_for(style: Style, role: str, block: str, sound: str, pattern: str) -> float:
-    """The trim in dB that brings a line to its role's target."""
-    target = style.loudness.get(role, ROLES[role].loudness)
-    name = f"{style.name}/{role}/{block}/{sound}/"
-    measured = measured_loudness().get(name + pattern)
-    return round(
-        target - (_nearest_loudness(name, role, sound) if measured is None else measured), 1
-    )
-
-
-@cache
-def _nearest_loudness(name: str, role: str, sound: str) -> float:
-    """For a line that was not measured: its block's mean, or else its sound's in that role."""
-    table = measured_loudness()
-    alike = [lufs for key, lufs in table.items() if key.startswith(name)] or [
-        lufs for key, lufs in table.items() if key.split("/")[1:4:2] == [role, sound]
-    ]
-    return fmean(alike) if alike else UNMEASURED_LUFS
+def level_for(style: Style, role: str, block: str, sound: str, code: str) -> float:
+    """The trim in dB that brings a line to its target, whatever its notes, knobs and wrappers."""
+    name = f"{role}/{block}/"
+    measured = [style.measured[name + sound]] if name + sound in style.measured else None
+    measured = measured or [db for key, db in style.measured.items() if key.startswith(name)]
+    heard = estimate(code, style.bar_seconds) + fmean(measured or [0])
+    return round(target_for(style, role, block) - heard, 1)
 
 
 def mix_of(scene: Scene, line: Line) -> Mix:
@@ -84,6 +63,19 @@ def mix_of(scene: Scene, line: Line) -> Mix:
     # The duck follows the grid and not the kick itself, so it has to stop when the kick does.
     kicking = any(other.role == "beat" for other in heard.values())
     duck = round(scene.track.duck * role.duck, 2) if scene.track and kicking else 0.0
-    anatomy = anatomy_of(line.code)
-    used = (settings for name, settings in _ORBIT_EFFECTS.items() if anatomy.control(name))
-    return Mix(decibels, duck, tuple(setting for settings in used for setting in settings))
+    return Mix(decibels, duck, _orbit_settings(line, scene.track.quarters if scene.track else 4))
+
+
+def _orbit_settings(line: Line, quarters: float) -> tuple[tuple[str, float], ...]:
+    """Reverb and delay belong to the orbit, so a line that sends to one also has to shape it."""
+    anatomy, settings = anatomy_of(line.code), {}
+    if anatomy.control("room"):
+        settings["size"] = REVERB_SIZE
+    if anatomy.control("delay"):
+        # With `lock`, the time is in bars, so the echoes follow every change of tempo.
+        settings |= {
+            "lock": 1.0,
+            "delaytime": ECHO_BEATS / quarters,
+            "delayfeedback": ECHO_FEEDBACK,
+        }
+    return tuple(settings.items())

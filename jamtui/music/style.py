@@ -88,11 +88,18 @@ class Style(Table, frozen=True, kw_only=True):
     blocks: tuple[Block, ...]
     name: str = ""
     """The name of its file."""
+    measured: dict[str, float] = {}
+    """From the loudness.json beside it: each `role/block/sound`'s dB over its estimate."""
 
     @property
     def tempo_range(self) -> tuple[int, int]:
         lows, highs = zip(*(subgenre.bpm for subgenre in self.subgenres.values()), strict=True)
         return min(lows), max(highs)
+
+    @property
+    def bar_seconds(self) -> float:
+        """At the middle of its tempo range."""
+        return 480 / sum(self.tempo_range)
 
     @property
     def hook_role(self) -> str | None:

@@ -53,8 +53,8 @@ class WrapperKind(Struct, frozen=True, forbid_unknown_fields=True):
     moves_time: bool = False
     """It goes round the degrees, so that the chords stay where they are."""
     needs_degrees: bool = False
-    louder: float = 0.0
-    """By how many dB; the mixer takes that back."""
+    keeps_the_notes: bool = False
+    """It suits a composed part, whose notes and their order are the point."""
     family: str = ""
     """A line takes one wrapper of a family."""
 

@@ -7,14 +7,54 @@ from random import Random
 from msgspec.structs import replace
 
 from jamtui.agents.situation import Situation
+from jamtui.music.anatomy import anatomy_of
 from jamtui.music.complexity import TOLERANCE, shortfall
-from jamtui.music.effects import SONG_PART
+from jamtui.music.effects import SONG_PART, block_code
 from jamtui.music.idea import Idea
 from jamtui.music.legality import wrappers_for
 from jamtui.music.moves import Move, Op, Value
-from jamtui.music.program import Scene
+from jamtui.music.plan import Plan
+from jamtui.music.program import Line, Scene, Track
 from jamtui.music.roles import ROLES
-from jamtui.music.style import Use
+from jamtui.music.style import Style, Use
+from jamtui.music.vocabulary import WrapperKind
+
+DRIVE = ("beat", "bass", "perc")
+"""The roles that a breakdown goes without."""
+TASTEFUL_WRAPPERS = 2
+
+_SONG_ORDER = ("keys", "chords", "bass", "beat", "perc", "lead", "acid", "arp", "texture")
+
+
+def theme_of(line: Line, plan: Plan | None, style: Style) -> str | None:
+    """The hook, or a song's melody, as it was written, if this is the line that carries it."""
+    if plan is None or line.role is None:
+        return None
+    if line.block == SONG_PART and line.role == "lead" and line.role in plan.parts:
+        frame = anatomy_of(plan.parts[line.role]).frame
+        return frame.core.text if frame else None
+    block = style.block(line.role, line.block)
+    return plan.hook or None if block and block.use == "hook" else None
+
+
+def is_voiced(line: Line) -> bool:
+    """Its pattern is only a rhythm for the chords."""
+    frame = anatomy_of(line.code).frame
+    return bool(frame and frame.harmony and "," in frame.harmony.text)
+
+
+def fitting_wrappers(line: Line, scene: Scene, style: Style) -> dict[str, WrapperKind]:
+    """Of the legal wrappers, those that a player of taste would reach for."""
+    if len(anatomy_of(line.code).wrappers) >= TASTEFUL_WRAPPERS:
+        return {}
+    wrappers = wrappers_for(line, style)
+    if theme_of(line, scene.plan, style):
+        # Doubling the hook is saved for the peak, and would break a promise of three pitches.
+        grows = scene.phase == "groove2" and scene.plan and scene.plan.surprise != "three_note_hook"
+        return {name: kind for name, kind in wrappers.items() if grows or not kind.moves_time}
+    if line.block == SONG_PART:
+        return {name: kind for name, kind in wrappers.items() if kind.keeps_the_notes}
+    return wrappers
 
 
 class Sketch:
@@ -30,17 +70,35 @@ class Sketch:
         return self._situation.scene
 
     @property
+    def track(self) -> Track:
+        assert self.scene.track
+        return self.scene.track
+
+    @property
+    def half_phrase(self) -> int:
+        return max(1, self.track.phrase // 2)
+
+    @property
     def order(self) -> list[str]:
         """The track's roles, in the order in which they enter."""
-        track, plan = self.scene.track, self.scene.plan
-        assert track
+        track, plan = self.track, self.scene.plan
         usual = list(self.style.subgenre(track.subgenre).order)
         if plan is None or not plan.parts:
             return usual
-        # A song is whole without the style's melodies, which would only talk over it.
-        around = [role for role in usual if not ROLES[role].register and track.beats == 4]
-        song = sorted(plan.parts, key=lambda role: ROLES[role].melodic)
-        return list(dict.fromkeys([*song, *around]))
+        # A song is whole without the style's melodies, which would only talk over it. It takes
+        # only what fits its bars, and gains no drums if it was written without.
+        around = ["texture"]
+        if track.meter == "4/4":
+            around += ["perc"] * ("beat" in plan.parts)
+            around += ["chords"] * all(chord.beats % track.beats == 0 for chord in track.chords)
+        song = [role for role in _SONG_ORDER if role in plan.parts]
+        return list(dict.fromkeys([*song, *(role for role in usual if role in around)]))
+
+    @property
+    def opening(self) -> int:
+        """How many roles the first card brings in."""
+        is_a_song = self.scene.plan and self.scene.plan.parts
+        return min(2, self.style.opening) if is_a_song else self.style.opening
 
     def idea(self, words: str, surprise: str | None = None) -> Idea:
         return replace(self._idea, moves=tuple(self.moves), words=words, surprise=surprise)
@@ -55,6 +113,22 @@ class Sketch:
         ]
         order = self.order
         return sorted(heard, key=lambda role: order.index(role) if role in order else len(order))
+
+    def line(self, role: str) -> Line | None:
+        return self.scene.lines.get(ROLES[role].channel)
+
+    def plays(self, role: str, use: Use) -> bool:
+        line = self.line(role)
+        block = self.style.block(role, line.block) if line else None
+        return block is not None and block.use == use
+
+    def as_written(self, role: str) -> str | None:
+        """The code that a role's line had when it entered."""
+        line, plan = self.line(role), self.scene.plan
+        if line and plan and line.block == SONG_PART:
+            return plan.parts.get(role)
+        block = line and self.style.block(role, line.block)
+        return block_code(block, self.track, None, None) if block else None
 
     def missing(self) -> list[str]:
         return [role for role in self.order if self._situation.is_free(ROLES[role].channel)]
@@ -85,12 +159,11 @@ class Sketch:
         if [move.op for move in own] == ["unmute", "mute"]:
             self.moves = [move for move in self.moves if move not in own]
 
-    def enter(self, role: str, why: str, *uses: Use) -> bool:
+    def enter(self, role: str, why: str, *uses: Use, after: int = 0) -> bool:
         """Add a role with the plan's block, or with another if the performer turned that down."""
-        track, plan = self.scene.track, self.scene.plan
-        assert track
+        track, plan = self.track, self.scene.plan
         if plan and role in plan.parts:
-            return self.do("add", role, why, SONG_PART)
+            return self.do("add", role, why, SONG_PART, after=after)
         blocks = self.style.blocks_for(role, track.subgenre, *(uses or ("groove", "hook")))
         planned = plan.blocks.get(role) if plan else None
         entries = [
@@ -104,37 +177,35 @@ class Sketch:
         self.rng.shuffle(entries)
         turned_down = self._situation.rejected
         entries.sort(key=lambda move: (any(map(move.same_as, turned_down)), move.name != planned))
-        return any(self.do("add", role, why, move.name, move.value) for move in entries)
+        return any(self.do("add", role, why, move.name, move.value, after) for move in entries)
 
-    def swap(self, role: str, why: str, *uses: Use) -> bool:
+    def swap(self, role: str, why: str, *uses: Use, after: int = 0) -> bool:
         """Give a role another block."""
-        assert self.scene.track
-        if not self.style.blocks_for(role, self.scene.track.subgenre, *uses):
+        if not self.style.blocks_for(role, self.track.subgenre, *uses):
             return False
         if role not in self.order or (self.scene.plan and role in self.scene.plan.parts):
             return False
-        self.do("remove", role, f"make way on the {role}")
-        return self.enter(role, why, *uses)
+        self.do("remove", role, f"make way on the {role}", after=after)
+        return self.enter(role, why, *uses, after=after)
 
-    def fill_up(self) -> None:
+    def fill_up(self, within: float = TOLERANCE * 0.75, after: int = 0) -> None:
         """Add lines, then movement, until the music is as full as its phase wants."""
         for role in self.missing():
-            if shortfall(self.scene) > TOLERANCE * 0.75:
-                self.enter(role, f"fill out with the {role}")
+            if shortfall(self.scene) > within:
+                self.enter(role, f"fill out with the {role}", after=after)
+        # Only what is there on the card's own bar can be wrapped on it.
+        late = {move.channel for move in self.moves if move.after > 0}
         for role in reversed(self.playing()):
             line = self.scene.lines[ROLES[role].channel]
-            wrappers = list(wrappers_for(line, self.style).items())
-            if (
-                wrappers
-                and shortfall(self.scene) > TOLERANCE * 0.75
-                and role != self.style.hook_role
-            ):
+            wrappers = list(fitting_wrappers(line, self.scene, self.style).items())
+            is_settled = role != self.style.hook_role and ROLES[role].channel not in late
+            if wrappers and is_settled and shortfall(self.scene) > TOLERANCE * 0.75:
                 name, kind = self.rng.choice(wrappers)
                 self.do("wrap", role, kind.verb.format(f"the {role}"), name)
 
-    def thin_out(self, op: Op, why: str, keep: Iterable[str]) -> None:
-        """Take lines out, the latest first, until the music is as bare as its phase wants."""
+    def thin_out(self, keep: Iterable[str]) -> None:
+        """Rest lines, the latest first, until the music is as bare as its phase wants."""
         kept = set(keep)
         for role in reversed(self.playing()):
             if role not in kept and shortfall(self.scene) < -1 and len(self.playing()) > 1:
-                self.do(op, role, why.format(f"the {role}"))
+                self.do("mute", role, f"rest the {role}")

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from jamtui.agents.builtin.sketch import Sketch
+from jamtui.agents.builtin.sketch import DRIVE, Sketch
 from jamtui.agents.shaping import TEMPO_LIFT, last_drop
 from jamtui.music.plan import Plan
-from jamtui.music.roles import ROLES
 from jamtui.music.theory import parse_key
 
 _WHOLE_STEP = 2
@@ -43,32 +42,30 @@ def with_the_hook(sketch: Sketch) -> str | None:
 
 
 def _silence(sketch: Sketch) -> None:
-    sketch.each("mute", sketch.playing(), "{} holds its breath", after=-1)
+    sketch.each("mute", sketch.playing(), "silence {} for a bar", after=-1)
 
 
 def _hold_the_kick(sketch: Sketch) -> None:
-    assert sketch.scene.track
-    later = max(1, sketch.scene.track.phrase // 2)
     sketch.keep_out("beat", "drop without the kick")
-    sketch.do("unmute", "beat", "and now the kick", after=later)
+    sketch.do("unmute", "beat", "and now the kick", after=sketch.half_phrase)
 
 
 def _lift_the_key(sketch: Sketch) -> None:
-    assert sketch.scene.track
-    key = parse_key(sketch.scene.track.key or "").shifted(_WHOLE_STEP)
+    key = parse_key(sketch.track.key or "").shifted(_WHOLE_STEP)
     sketch.do("key", "", "lift the last peak a whole step", value=str(key))
 
 
 def _leave_one_line(sketch: Sketch) -> None:
     playing = sketch.playing()
-    playing.sort(key=lambda role: (role == sketch.style.hook_role, bool(ROLES[role].register)))
+    soloists = (sketch.style.hook_role, "arp", "chords", "keys", "acid")
+    playing.sort(key=lambda role: -soloists.index(role) if role in soloists else -len(soloists))
     for role in playing[:-1]:
         sketch.keep_out(role, f"leave the {playing[-1]} alone")
 
 
 def _strip_the_peak(sketch: Sketch) -> None:
     for role in sketch.playing():
-        if role not in ("beat", "bass", "perc", sketch.style.hook_role):
+        if role not in (*DRIVE, sketch.style.hook_role):
             sketch.keep_out(role, f"keep the {role} for later")
 
 
