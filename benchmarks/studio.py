@@ -30,7 +30,7 @@ def band(title, requests):
     show("  median faults, first draft", median(rounds[0] for rounds in counts), "-")
     show("  median faults, final", median(rounds[-1] for rounds in counts), "at most 1")
     show("  most faults, final", max(rounds[-1] for rounds in counts), "-")
-    show("  songs dull by any rule", dull, "under half")
+    show("  songs dull by any rule", dull, "none for the median song")
 
 
 def whole_song():

@@ -29,6 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.request.strip() or len(arguments.request) > LONGEST_REQUEST:
         raise UsageError(f"describe the song in 1 to {LONGEST_REQUEST} characters")
     request, folder = one_line(arguments.request, LONGEST_REQUEST), arguments.out.expanduser()
+    if folder.is_file():
+        raise UsageError(f"{folder} is a file; give --out a folder")
     agents = load_settings(arguments.config).agents
     agents = replace(agents, model=arguments.model or agents.model)
     tell = partial(print, flush=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from jamtui.studio.band.brief import Player
-from jamtui.studio.band.draft import UNREADABLE, Draft, assemble, check
+from jamtui.studio.band.draft import Draft, assemble, check
 from jamtui.studio.band.records import (
     Briefed,
     PartWritten,
@@ -86,7 +86,7 @@ def settlement(rounds: list[Round]) -> Settled | None:
     checker, critic = last.verdicts["checker"], last.verdicts.get("critic")
     if critic and critic.approve and (checker.faults or 0) <= TOLERANCE:
         return Settled("approved" if checker.approve else "tolerated", last.number)
-    readable = [past for past in rounds if past.verdicts["checker"].faults != UNREADABLE]
+    readable = [past for past in rounds if "critic" in past.verdicts]
     if len(readable) < BUDGET and len(rounds) < CEILING:
         return None
     return Settled("stopped", readable[-1].number) if readable else Settled("failed", last.number)

@@ -1,6 +1,7 @@
 """The records of a game's journal, and the game that they add up to."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -71,7 +72,9 @@ class Standing(NamedTuple):
     faults: int
 
 
+@lru_cache(maxsize=64)
 def standing_of(grid: Grid, setup: Setup) -> Standing:
+    """Of a game's own grid, which is made of tuples."""
     faults = fault_count(faults_of(grid, setup.key, setup.roots))
     return Standing(score_of(grid, setup.mode), credits_of(grid, setup.mode), faults)
 
@@ -103,20 +106,23 @@ class Game:
     def notes_of(self, voice: int) -> str:
         return next(filter(None, (turn[voice].notes for turn in reversed(self.turns))), "")
 
-    def resolve(self, bars: list[BarPlayed]) -> TurnScored:
+    def _apply(self, bars: list[BarPlayed]) -> None:
         grid = self.held
         for bar in bars:
             grid = with_bar(grid, bar.voice, bar.target, bar.steps)
         self.grid = grid
         self.turns.append(sorted(bars, key=lambda bar: bar.voice))
-        score, credits, faults = standing_of(grid, self.setup)
+
+    def resolve(self, bars: list[BarPlayed]) -> TurnScored:
+        self._apply(bars)
+        score, credits, faults = standing_of(self.grid, self.setup)
         parts, credits = Score(*(round(x, 6) for x in score)), [round(x, 6) for x in credits]
         return TurnScored(self.turn - 1, round(score.piece, 6), parts, tuple(credits), faults)
 
     def after(self, turns: int) -> "Game":
         earlier = Game(self.start)
         for bars in self.turns[:turns]:
-            earlier.resolve(bars)
+            earlier._apply(bars)
         return earlier
 
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from queue import SimpleQueue
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
@@ -35,6 +36,7 @@ Play = Callable[[Seat], Awaitable[None]]
 """Plays the game to its end, with this in every human seat."""
 
 TICK = 1 / 20
+ROWS_FOR_OVERVIEW = 30
 
 
 class ChorusApp(BaseApp):
@@ -55,13 +57,21 @@ class ChorusApp(BaseApp):
         self._heading, self._board = Heading(self._view), Board(self._view)
         self._scores, self._talk = Scores(self._view), Talk(self._view)
         self._overview = Overview(self._view)
+        side = Container(self._scores, self._talk, id="side")
+        self._table = Container(self._board, side, id="table")
         self._panels = (self._heading, self._board, self._scores, self._talk, self._overview)
         self.sound = Loop(settings, self._reports.put)
 
     def compose(self) -> ComposeResult:
-        yield self._heading
-        yield Container(self._board, Container(self._scores, self._talk, id="side"), id="table")
-        yield from (self._overview, self.footer)
+        self._fit(self.size.height)
+        yield from (self._heading, self._table, self._overview, self.footer)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._fit(event.size.height)
+
+    def _fit(self, rows: int) -> None:
+        self._overview.display = rows >= ROWS_FOR_OVERVIEW
+        self._table.set_class(self._overview.display, "-roomy")
 
     def on_mount(self) -> None:
         self.show()
