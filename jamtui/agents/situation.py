@@ -23,7 +23,8 @@ class Situation:
 
     def check(self, idea: Idea) -> Preview:
         """Raises Refusal."""
-        if not self.tempo_is_free and any(move.op == "tempo" for move in idea.moves):
+        is_fixed = not self.tempo_is_free and idea.source != "human"
+        if is_fixed and any(move.op == "tempo" for move in idea.moves):
             raise Refusal("the tempo is fixed; leave it as it is")
         return validate(idea, self.scene, self.style, self.bar, self.rejected)
 

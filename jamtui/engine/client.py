@@ -24,7 +24,7 @@ CLOSING_SECONDS = 5
 class EngineClient:
     """Shared by the screen, the editor link and the audience page. Safe to use from any thread."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, host: str = "jamtui.engine.host") -> None:
         self.setup = setup
         self.view = View()
         self.pulse = Pulse(position=0, time=0, bars_per_second=0)
@@ -38,7 +38,7 @@ class EngineClient:
         self._sending = threading.Lock()
         # Its own session keeps the terminal's signals from it; it ends when its input does.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "jamtui.engine.host"],
+            [sys.executable, "-P", "-m", host],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -16,7 +16,8 @@ def verb_of(move: Move) -> str:
         case "add":
             return f"add {name}".strip()
         case "set_pattern":
-            return "new notes" if name.startswith("notes") else f"new {name.rstrip('0123456789')}"
+            slot = name.rstrip("0123456789")
+            return "new rhythm" if slot == "sound" else f"new {slot}"
         case "set_fx" | "set_pf":
             return f"{name} {_value(move.value)}"
         case "remove_fx":
