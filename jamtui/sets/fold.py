@@ -36,7 +36,9 @@ class Landed(NamedTuple):
 
 
 class Fold:
-    def __init__(self) -> None:
+    def __init__(self, *, foresees: bool = True) -> None:
+        self._foresees = foresees
+        """Reading the past needs neither `next` nor `history`, which are half of the work."""
         self.now = Scene()
         """What sounds."""
         self.next = Scene()
@@ -101,7 +103,8 @@ class Fold:
             for waiting in self.queue:
                 self.history.forget(waiting.card)
             self._keep([])
-        self.history.note(change, self.next)
+        if self._foresees:
+            self.history.note(change, self.next)
         if isinstance(change, Restored) and change.undoes is not None:
             self._keep(self.surviving_undo(change.undoes, change.position))
         if isinstance(change, TrackStarted):
@@ -111,7 +114,8 @@ class Fold:
             self._keep(self.queue)
         else:
             self.queue.append(change)
-            self.next = land(self.next, change)
+            if self._foresees:
+                self.next = land(self.next, change)
 
     def surviving_undo(self, card: int, position: float) -> list[AnyChange]:
         """The queue without what an undo at this position can still stop of a card."""

@@ -12,6 +12,7 @@ import msgspec
 from jamtui.config.folders import sets_folder
 from jamtui.errors import JamError, UsageError
 from jamtui.sets.records import FORMAT, AnyRecord, TrackStarted
+from jamtui.sets.sanity import check_record
 
 SUFFIX = ".jsonl"
 MAX_RECORD_BYTES = 16_000_000
