@@ -27,6 +27,7 @@ KEYS = 200
 IDLE_SECONDS = 20
 HOURS, MOVES_AN_HOUR, BARS_A_MOVE = 24, 240, 8
 JAMTUI = ("-m", "jamtui", "--tidal", "builtin", "--dirt", "none", "--bpm", "138", "--seed", "1")
+FIRST_CARD = "start "  # its words, which nothing drawn before it has
 # No other part of either screen draws these, so one that comes back is the key's own paint.
 GLYPHS = "αβγδεζηθικλμνξπρστυφχψω"
 
@@ -125,7 +126,9 @@ def launch(folder):
         time.sleep(0.5)
         return taken
 
-    pairs = [(seconds(JAMTUI, "▸ "), seconds(("-c", BARE_APP), "painted")) for _ in range(LAUNCHES)]
+    pairs = [
+        (seconds(JAMTUI, FIRST_CARD), seconds(("-c", BARE_APP), "painted")) for _ in range(LAUNCHES)
+    ]
     compare("launch to first card, median", *map(statistics.median, zip(*pairs, strict=True)), 2)
 
 

@@ -9,7 +9,7 @@ from pygments.token import Token
 
 from jamtui.music.roles import CHANNELS
 from jamtui.pattern.lexer import TidalLexer
-from jamtui.ui.rows import Row, cut, inked, joined, lines_of, plain, wrapped
+from jamtui.ui.rows import Row, cut, inked, joined, lines_of, marked, plain, wrapped
 
 _INKS = {
     Token.Comment: "comment italic",
@@ -27,7 +27,7 @@ _INKS = {
 _LEXER = TidalLexer()
 _WORDS = re.compile(r""""[^"\n]*"|[\w.']+|\s+|.""")
 _STEPS = re.compile(r"[\w.']+|.")
-_SCALE = re.compile(r'\(scale "\w+" \(')
+_SCALE = re.compile(r'\(scale "\w+" \(?')
 _STRING = re.compile(r'(scale )?"[^"]*"')
 SHORT_STRING = 20
 
@@ -82,6 +82,13 @@ def folded(code: Row) -> Row:
 def wrapped_code(code: Row, width: int, indent: int = 3, most: int | None = None) -> list[Row]:
     """Broken where a live coder would break it."""
     return wrapped(code, width, indent, before=("# ", "$ ", "|", "("), most=most)
+
+
+def with_change(code: Row, start: int, end: int, ink: str) -> Row:
+    """With a span marked, but for the spaces at its ends."""
+    span = plain(code)[start:end]
+    start += len(span) - len(span.lstrip())
+    return marked(code, start, start + len(span.strip()), ink)
 
 
 def place_to_edit(before: str | None, after: str) -> int:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from jamtui.errors import UsageError
 from jamtui.text import one_line
+
+_App = TypeVar("_App", covariant=True)
 
 ANYWHERE = "anywhere"
 MAIN = "main"
@@ -32,6 +34,27 @@ class Action(NamedTuple):
     """Its keys work while the app is in this scope."""
     family: str = ""
     """Actions of one family share a line of help, under this title."""
+
+
+def act(
+    action_id: str, keys: str, words: str, effect: Callable[[Any], object], scope: str = MAIN
+) -> Action:
+    """`words` is the title, a colon, and the line of help."""
+    title, _, line = words.partition(": ")
+    return Action(action_id, keys, title, line[:1].upper() + line[1:], effect, scope)
+
+
+class Act(Protocol[_App]):
+    """The type of `act` for one app, under which mypy checks each effect against that app."""
+
+    def __call__(
+        self,
+        action_id: str,
+        keys: str,
+        words: str,
+        effect: Callable[[_App], object],
+        scope: str = MAIN,
+    ) -> Action: ...
 
 
 Groups = Mapping[str, Sequence[Action]]
@@ -85,14 +108,20 @@ class KeyMap:
         return [key for key in action.keys.split() if key not in taken]
 
 
-def check_keys(groups: Groups, chosen: Mapping[str, str]) -> None:
+def check_keys(screens: Sequence[Groups], chosen: Mapping[str, str]) -> None:
     """Refuse a `[keys]` table with an unknown id or key, a key used twice, or no way to hush."""
-    keymap = KeyMap(groups, chosen)
+    known = [name for groups in screens for name in actions_in(groups)]
     for name in chosen:
-        if name not in keymap.actions:
-            near = get_close_matches(name[:40].lower(), keymap.actions, 1)
+        if name not in known:
+            near = get_close_matches(name[:40].lower(), known, 1)
             cure = f"did you mean `{near[0]}`?" if near else "docs/keys-and-themes.md lists them"
             raise UsageError(f"[keys] has `{one_line(name, 40)}`, which is not an action; {cure}")
+    for groups in screens:
+        keymap = KeyMap(groups, chosen)
+        _check_clashes(keymap, [name for name in chosen if name in keymap.actions])
+
+
+def _check_clashes(keymap: KeyMap, chosen: Sequence[str]) -> None:
     for name in chosen:
         for other in chosen:
             shared = set(keymap.keys[name]) & set(keymap.keys[other])

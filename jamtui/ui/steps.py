@@ -12,7 +12,7 @@ from jamtui.ui.rows import Row, over
 
 STEPS = 16
 DENSE = 128
-"""A line with more onsets in a bar fills its lane anyway, so it is queried only once."""
+"""A line with more onsets in a bar fills its lane anyway, so it is queried once, and thinned."""
 HEARD_CYCLES = 4
 UNKNOWN = "no preview"
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -114,7 +114,7 @@ def _column(hit: Hit, pitches: Pitches, height: int) -> Sequence[str]:
 def _query(code: str, cycle: int) -> Bar | None:
     try:
         events = onsets(code, cycle, cycle + 1, every_chance=True)
-        return tuple(_hit(event, cycle) for event in events)
+        return tuple(_hit(event, cycle) for event in events[:: len(events) // (4 * DENSE) + 1])
     except PatternError:
         return None
 

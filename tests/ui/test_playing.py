@@ -9,6 +9,7 @@ from jamtui.agents.memory import describe_memory
 from jamtui.engine import commands as c
 from jamtui.errors import JamError
 from jamtui.sets import records as r
+from tests.support.model_servers import OpenAIServer
 from tests.support.screen import playing
 
 
@@ -188,7 +189,7 @@ async def test_key_tempo_progression_and_requests(tmp_path):
         assert (player.view.next.track.key, player.view.next.track.bpm) == ("F dorian", 141)
 
         await player.type("/drop the kick\n")
-        assert await player.until(lambda: player.sent(c.Steer)) == [c.Steer("drop the kick")]
+        await player.sees("▸ d1 beat +(mute|remove)")
 
 
 async def test_a_snapshot_is_stored_and_recalled(tmp_path):
@@ -221,13 +222,21 @@ async def test_a_line_is_explained_and_the_memory_is_shown_and_cleared(tmp_path)
         await player.palette("clear the memory")
         await player.press("y")
         await player.until(lambda: player.sent(c.ForgetMemory))
+        await player.until(lambda: describe_memory() == ["Nothing is remembered yet."])
 
 
-async def test_a_model_is_chosen(tmp_path):
-    async with playing(tmp_path) as player:
-        await player.type("Mlocal:http://127.0.0.1:9/v1\n")
-        await player.until(lambda: player.sent(c.SetModel))
-        assert player.sent(c.SetModel) == [c.SetModel("local:http://127.0.0.1:9/v1")]
+async def test_a_model_is_chosen_and_its_exchange_opens_from_the_log(tmp_path):
+    with OpenAIServer() as server:
+        async with playing(tmp_path, size=(160, 48)) as player:
+            await player.start_music()
+            await player.type(f"M{server.choice}\n")
+            await player.sees(r"local.*tokens.*\$0.00")
+            await player.until(lambda: player.records(r.Exchanged))
+            await player.sees("↗")
+            await player.type("g↗ asked\n")
+            await player.sees("(?s)tokens in.*Reply.*Prompt, the fresh part")
+            await player.press("escape")
+            await player.sees("agent log, newest first")
 
 
 async def test_a_files_blocks_run_only_when_fired_and_follow_its_saves(tmp_path):

@@ -109,6 +109,10 @@ def test_a_fault_is_placed_in_the_whole_text():
     assert (fault.line, fault.column) == (3, 9)
 
 
+def test_broken_mini_notation_is_found_inside_a_scale():
+    assert first_fault('d1 $ note (scale "minor" ("0 7(" |+ "<0 5>")) # s "a"')
+
+
 def test_paths_lose_their_folders_and_nothing_else():
     told = "cannot write /home/a b/sets/x.jsonl: 3/4 full; see http://127.0.0.1/v1/a"
     assert without_folders(told) == "cannot write x.jsonl: 3/4 full; see http://127.0.0.1/v1/a"

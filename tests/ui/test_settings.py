@@ -27,7 +27,7 @@ def write_theme(name, text):
 def test_no_id_is_used_twice_and_the_default_keys_do_not_clash():
     actions = actions_in(ACTIONS)
     assert len(actions) == sum(map(len, ACTIONS.values()))
-    check_keys(ACTIONS, {name: action.keys for name, action in actions.items()})
+    check_keys([ACTIONS], {name: action.keys for name, action in actions.items()})
 
 
 def test_the_manual_lists_every_action():
@@ -57,6 +57,12 @@ def test_a_users_key_leaves_the_action_that_had_it():
 def test_faulty_keys_get_one_clear_line(keys, told):
     with pytest.raises(UsageError, match=re.escape(told)):
         check_screen_settings(Settings(keys=keys))
+
+
+def test_another_screens_action_may_share_a_key_with_a_live_one():
+    check_screen_settings(Settings(keys={"accept": "space", "take_over": "space"}))
+    with pytest.raises(UsageError, match="to both `drill` and `take_over`"):
+        check_screen_settings(Settings(keys={"drill": "space", "take_over": "space"}))
 
 
 def test_checking_settings_does_not_wait_for_textual():

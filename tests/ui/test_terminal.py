@@ -38,7 +38,7 @@ def records(journal):
 def test_accept_reject_edit_hush_undo_and_quit_on_real_tidal(tmp_path):
     journal = tmp_path / "set.jsonl"
     with Terminal("--tidal", "ghci", "--record", journal, *SILENT) as terminal:
-        terminal.wait_for(r"(?s)Tidal \d.*▸ ")
+        terminal.wait_for(r"(?s)Tidal \d.*▸ track")
         terminal.press("Enter")
         terminal.wait_for(r"(?s)bar \d+ .*d1 \$")
         terminal.press("r")
@@ -67,7 +67,7 @@ def test_the_music_outlives_a_widget_but_endless_crashes_end_in_one_line(tmp_pat
     options = ("--tidal", "builtin", "--record", str(journal), *SILENT)
     command = [sys.executable, "-c", FAULTY_WIDGET, str(fault), *options]
     with Terminal(command=command, size=(200, 40)) as terminal:
-        terminal.wait_for("▸ ")
+        terminal.wait_for("▸ track")
         terminal.press("Enter")
         bar = int(terminal.wait_for(r"bar (\d+) [●○]")[1])
         (tmp_path / "ready").write_text("once")

@@ -11,11 +11,11 @@ from pathlib import Path
 from jamtui.config.folders import cache_folder
 from jamtui.config.settings import Settings
 from jamtui.engine.client import EngineClient
-from jamtui.engine.commands import Editing
+from jamtui.engine.commands import Editing, Note
 from jamtui.errors import JamError, UsageError
 from jamtui.remote.handle import Remote
 from jamtui.text import one_line
-from jamtui.ui.keys import check_keys
+from jamtui.ui.keys import actions_in, check_keys
 from jamtui.ui.live.actions import ACTIONS
 from jamtui.ui.live.session import Session
 from jamtui.ui.themes import load_themes
@@ -27,7 +27,14 @@ ESCAPE_MILLISECONDS = "40"
 
 def check_screen_settings(settings: Settings) -> None:
     """Refuse keys or a theme that the screen could not use, before any sound starts."""
-    check_keys(ACTIONS, settings.keys)
+    screens = [ACTIONS]
+    # One table holds every screen's keys. The others are imported only if it has some of theirs.
+    if settings.keys.keys() - actions_in(ACTIONS).keys():
+        from jamtui.ui.chorus.actions import ACTIONS as CHORUS_ACTIONS
+        from jamtui.ui.replay.actions import ACTIONS as REPLAY_ACTIONS
+
+        screens += [REPLAY_ACTIONS, CHORUS_ACTIONS]
+    check_keys(screens, settings.keys)
     themes, name = load_themes(), settings.screen.theme.lower()
     if name not in themes.by_name:
         fault = next((fault for fault in themes.faults if f"{name}.toml:" in fault.lower()), None)
@@ -64,7 +71,8 @@ def run_live(
                 f"the screen keeps failing ({cause}; see {report}); "
                 "`jamtui --resume --headless` carries on without it"
             )
-        session.mishaps.append(f"the screen failed and was restarted ({cause}); see {report}")
+        told = f"the screen failed and was restarted ({cause}); see {report}"
+        client.send(Note("jamtui", told, "warning"))
 
 
 def _write_report(error: BaseException) -> Path:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from jamtui.engine import commands as c
 from jamtui.music.roles import CHANNELS
 from jamtui.ui.common_actions import COMMON_ACTIONS
-from jamtui.ui.keys import ANYWHERE, EDITOR, MAIN, Action, Groups
+from jamtui.ui.keys import ANYWHERE, EDITOR, MAIN, Act, Action, Groups, act
 
 if TYPE_CHECKING:
     from jamtui.ui.live.app import LiveApp
@@ -15,12 +15,7 @@ CARDS = "cards"
 FILE = "file"
 
 Effect = Callable[["LiveApp"], object]
-
-
-def _act(action_id: str, keys: str, words: str, effect: Effect, scope: str = MAIN) -> Action:
-    """`words` is the title, a colon, and the line of help."""
-    title, _, line = words.partition(": ")
-    return Action(action_id, keys, title, line[:1].upper() + line[1:], effect, scope)
+_act: "Act[LiveApp]" = act
 
 
 def _sends(command: c.AnyCommand) -> Effect:

@@ -75,7 +75,7 @@ class LiveApp(BaseApp):
         self._unsubscribe = self.session.client.subscribe(self._inbox.put)
         self.session.on_press = partial(self.call_later, self.perform)
         await self._receive()
-        self.reading.report([*self.theme_faults, *self.session.mishaps])
+        self.reading.report(self.theme_faults)
         self.scratchpad.follow()
         self.run_worker(self._keep_time())
 

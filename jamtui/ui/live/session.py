@@ -23,7 +23,6 @@ class Session:
         self.choice = Choice()
         self.history: deque[str] = deque(maxlen=HISTORY_KEPT)
         """What has been typed in the editor."""
-        self.mishaps: deque[str] = deque(maxlen=5)
         self.remote = Remote(list(actions_in(ACTIONS)), self._press)
         self.on_press: Callable[[str], object] | None = None
         """Set by the screen that is up."""

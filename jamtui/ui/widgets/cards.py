@@ -1,5 +1,6 @@
 """The cards on the table, with the selected one opened to its diff."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from jamtui.engine.events import Card, LineChange, View
@@ -11,7 +12,7 @@ from jamtui.ui.rows import Row, inked
 from jamtui.ui.widgets.diff import diff_rows, summary_row
 
 SOURCES = {"model": "model", "builtin": "built-in", "cue": "plan", "human": "you"}
-ROOMY = 84
+VERB_COLUMN = 18
 
 
 class Cards(Canvas):
@@ -71,15 +72,11 @@ class Cards(Canvas):
             detail = self._detail(cards[chosen], width - 3, room)
         listed = max(1, height - len(detail))
         self._start = r.window_start(len(cards), listed, chosen or 0, self._start)
-        roomy = width >= ROOMY
-        columns = (
-            max(len(card.subject) for card in cards) + 2,
-            min(max(len(_verb(card)) for card in cards), 20) if roomy else 0,
-        )
+        firsts = self._first_lines(cards, width - 3)
         rows: list[Row] = []
         targets: list[int] = []
         for card in cards[self._start : self._start + listed]:
-            block = [self._first_line(card, width - 3, columns)]
+            block = [firsts[card.id]]
             if card.id == self._selected:
                 edges = ["▸ ", *["  "] * len(detail)]
                 block = [
@@ -101,29 +98,44 @@ class Cards(Canvas):
             return f"the co-pilot is snoozing until bar {view.snoozed_until}"
         return "no cards just now" if view.player else "starting…"
 
-    def _first_line(self, card: Card, width: int, columns: tuple[int, int]) -> Row:
-        selected = card.id == self._selected
-        subject = inked(card.subject, f"bold {channel_ink(card.subject.partition(' ')[0])}")
-        left = r.fitted(subject, columns[0]) if columns[0] > 2 else ()
-        left += inked(_verb(card).ljust(columns[1]), "bold")
+    def _first_lines(self, cards: Sequence[Card], width: int) -> dict[int, Row]:
+        """In columns, with as much at the right as leaves every card its words."""
+        subjects = max(len(card.subject) for card in cards)
+        verbs = min(max(len(_verb(card)) for card in cards), VERB_COLUMN)
+        for detail in (3, 2, 1, 0):
+            sides = {
+                card.id: (
+                    self._left(card, subjects, verbs * (detail > 1)),
+                    self._right(card, detail),
+                )
+                for card in cards
+            }
+            if all(r.width_of(left + right) + 2 <= width for left, right in sides.values()):
+                break
+        return {card: r.spread(left, right, width) for card, (left, right) in sides.items()}
+
+    def _left(self, card: Card, subjects: int, verbs: int) -> Row:
+        ink = f"bold {channel_ink(card.subject.partition(' ')[0])}"
+        left = r.fitted(inked(card.subject, ink), subjects + 2) if subjects else ()
+        left += inked(_verb(card).ljust(verbs), "bold")
         if card.words != card.verb:
-            left += r.gap(2) + inked(card.words, "" if selected else "muted")
+            left += r.gap(2) + inked(card.words, "" if card.id == self._selected else "muted")
+        return r.over(left, "faint strike") if card.withdrawn else left
+
+    def _right(self, card: Card, detail: int) -> Row:
+        view, selected = self._view, card.id == self._selected
         if card.withdrawn:
-            return r.spread(r.over(left, "faint strike"), inked("withdrawn", "muted"), width)
-        countdown = self._view.countdown
+            return inked("withdrawn", "muted")
         flags = (
-            ("trying", "bold good", card.id == self._view.trying),
-            ("auto", "bold accent", countdown and countdown[0] == card.id),
-            ("asks", "primary", card.asks and self._view.mode == "auto"),
+            ("trying", "bold good", card.id == view.trying),
+            ("auto", "bold accent", view.countdown and view.countdown[0] == card.id),
+            ("asks", "primary", card.asks and view.mode == "auto"),
+            (f"bar {card.bar}", "accent" if selected else "muted", selected or detail > 1),
         )
         right = [inked(word, ink) for word, ink, shown in flags if shown]
-        roomy = width >= ROOMY - 3
-        if selected or roomy:
-            right.append(inked(f"bar {card.bar}", "accent" if selected else "muted"))
-        provenance = () if self._stage or self._view.blind else _provenance(card, roomy=roomy)
-        # The words matter more than where they came from.
-        ends = [r.joined([*right, end], r.gap(1 + roomy)) for end in (provenance, provenance[-1:])]
-        return r.spread(left, r.fullest(ends, width - r.width_of(left) - 1), width)
+        if not (self._stage or view.blind):
+            right.append(_provenance(card, detail))
+        return r.joined(right, r.gap(1 + (detail > 1)))
 
     def _detail(self, card: Card, width: int, height: int) -> list[Row]:
         if card.withdrawn:
@@ -168,9 +180,10 @@ def _verb(card: Card) -> str:
     return card.verb + " ★" * bool(card.surprise)
 
 
-def _provenance(card: Card, *, roomy: bool) -> Row:
-    source = inked(f"{SOURCES[card.source]:>8}", "primary" if card.source == "model" else "muted")
-    if card.odds is None:
-        return source + r.gap(11 if roomy else 4)
-    bar = r.gap(1) + r.gauge(card.odds + 0.09, 5, "primary") + r.gap(1)
-    return source + (bar if roomy else ()) + inked(f"{min(card.odds, 0.99):4.0%}")
+def _provenance(card: Card, detail: int) -> Row:
+    """With no room to name each source, the model's cards are the ones worth marking."""
+    ink = "primary" if card.source == "model" else "muted"
+    source = f"{SOURCES[card.source]:>8}" if detail else "model" * (card.source == "model")
+    gauge = r.gap(1) + r.gauge((card.odds or 0) + 0.09, 5, "primary") if detail == 3 else ()
+    odds = gauge + inked(f"{min(card.odds or 0, 0.99):4.0%}")
+    return inked(source, ink) + (r.gap(r.width_of(odds)) if card.odds is None else odds)

@@ -9,6 +9,7 @@ from jamtui.ui.code import (
     folded,
     highlighted,
     shown_from,
+    with_change,
     wrapped_code,
 )
 from jamtui.ui.rows import Row, inked
@@ -54,8 +55,8 @@ def _sides(change: LineChange, room: int, height: int) -> list[list[Row]]:
     # Both rows begin at the same character, so that the eye can drop from one to the other.
     first = shown_from(before, start, max(end_before, end_after), room)
     return [
-        [elided(r.marked(before, start, end_before, "on removed"), first)],
-        [elided(r.marked(after, start, end_after, "bold on added"), first)],
+        [elided(with_change(before, start, end_before, "underline on removed"), first)],
+        [elided(with_change(after, start, end_after, "bold underline on added"), first)],
     ]
 
 

@@ -8,9 +8,9 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from jamtui.pattern.blocks import split_blocks
-from jamtui.pattern.errors import PatternError, Unsupported
+from jamtui.pattern.errors import PatternError
 from jamtui.pattern.names import describe, known_names
-from jamtui.pattern.parser import parse
+from jamtui.pattern.query import unknown_names
 from jamtui.text import one_line
 from jamtui.ui import rows as r
 from jamtui.ui.canvas import Canvas, entitle
@@ -38,9 +38,7 @@ def first_fault(text: str) -> PatternError | None:
             start = text.find(code, searched) if code else len(text.rstrip())
             searched = max(searched, start)
             try:
-                parse(code)
-            except Unsupported:
-                continue
+                unknown_names(code)
             except PatternError as error:
                 return error.inside(text, searched)
     return None

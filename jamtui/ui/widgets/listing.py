@@ -1,6 +1,7 @@
 """The program's code as rows: who gets how many, and what each channel's rows say."""
 
 from collections.abc import Collection
+from itertools import product
 from typing import NamedTuple
 
 from jamtui.engine.events import Queued, View
@@ -16,6 +17,7 @@ from jamtui.ui.code import (
     head_of,
     highlighted,
     shown_from,
+    with_change,
     wrapped_code,
 )
 from jamtui.ui.rows import Row, inked
@@ -113,9 +115,7 @@ class Listing(NamedTuple):
         code = highlighted(text)
         if now and then and now.code != then.code:
             changed = difference(now.code[:LONGEST_SHOWN].expandtabs(), text)
-            end = len(text[: changed.end_after].rstrip())
-            start = len(text) - len(text[changed.start :].lstrip())
-            code = r.marked(code, start, max(start, end), CHANGED)
+            code = with_change(code, changed.start, changed.end_after, CHANGED)
         row = ((head[:-2], f"bold {channel_ink(channel)}"), ("$ ", "operator"), *code)
         if then is None:
             return r.over(row, "muted strike")
@@ -204,11 +204,7 @@ def _share(wants: list[int], urgent: list[int], height: int) -> list[int]:
         heights[index] += (more := min(wants[index] - 1, spare))
         spare -= more
     # Even heights keep each channel in its place as lines come and go. The last needs no gap.
-    for even in range(2, TALLEST + 1):
-        evened = [max(rows, even) for rows in heights[:-1]] + heights[-1:]
-        if sum(evened) <= height:
-            heights = evened
-    if sum(heights) < height and height >= 2 * len(wants):
-        for index, want in enumerate(wants[:-1]):
-            heights[index] += heights[index] == want and sum(heights) < height
+    if sum(max(rows, 2) for rows in heights[:-1]) + heights[-1] <= height:
+        for even, index in product(range(2, TALLEST + 1), range(len(heights) - 1)):
+            heights[index] += heights[index] < even and sum(heights) < height
     return heights

@@ -9,7 +9,7 @@ from jamtui.ui.canvas import Canvas, entitle
 from jamtui.ui.rows import Row, inked
 
 KEPT = 500
-ROOMY = 50
+ROOMY = 40
 _WHO_INKS = {"You": "accent", "Director": "mini", "Judge": "control", "Narrator": "string"}
 _MARKS = {"info": "", "warning": "! ", "error": "✗ "}
 

@@ -1,8 +1,14 @@
 """The phase strip: the track's arc, and how far along it the music is."""
 
+from collections.abc import Mapping
+from typing import get_args
+
+from jamtui.music.plan import Phase
 from jamtui.music.program import Scene
 from jamtui.ui.canvas import Canvas
 from jamtui.ui.rows import Row, gap, gauge, inked, joined, width_of
+
+_SHORT = {"breakdown": "break", "rebuild": "rise", "groove2": "peak"}
 
 
 class PhaseStrip(Canvas):
@@ -27,8 +33,8 @@ class PhaseStrip(Canvas):
         if not scene.plan or not scene.plan.arc:
             return [inked("no track yet", "faint")]
         arc, current = scene.plan.arc, scene.progress.section
-        for letters in (None, 5, 2, 0):
-            names = [self._phase_name(index, letters) for index in range(len(arc))]
+        for wording in ({}, _SHORT, dict.fromkeys(get_args(Phase), "·")):
+            names = [self._phase_name(index, wording) for index in range(len(arc))]
             room = width - sum(map(width_of, names)) - 2 * len(arc) + 1
             if room >= len(arc) + 3:
                 break
@@ -39,12 +45,12 @@ class PhaseStrip(Canvas):
         parts = (name + gap(1) + self._rule(i, lengths[i]) for i, name in enumerate(names))
         return [joined(parts, gap(1))]
 
-    def _phase_name(self, index: int, letters: int | None) -> Row:
+    def _phase_name(self, index: int, wording: Mapping[str, str]) -> Row:
         scene = self._scene
         assert scene.plan
         section = scene.plan.arc[index]
         if index != scene.progress.section:
-            return inked(section.phase[:letters], "muted")
+            return inked(wording.get(section.phase, section.phase), "muted")
         return (
             (section.phase.upper(), "bold accent"),
             (f" {scene.progress.moves}/{section.moves}", ""),
