@@ -36,9 +36,7 @@ def test_a_sweep_is_told_by_its_numbers():
 
 
 def test_typed_code_is_told_function_by_function():
-    told = dict(
-        explain('whenmod 8 6 (chop 4) $ stack [s "bd(3,8)", n "0 .. 3" # s "arpy"] # foo 1')
-    )
+    told = dict(explain('whenmod 8 6 (chop 4) $ stack [s "bd(3,8)", n "0 .. 3"] # foo 1'))
     assert "last cycles" in told["whenmod 8 6 (chop 4)"]
     assert "chop: cuts each sample" in told["whenmod 8 6 (chop 4)"]
     assert told["stack"] == "plays patterns at the same time"

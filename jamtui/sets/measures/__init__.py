@@ -1,0 +1,1 @@
+"""The measures of a recorded set. docs/replay.md defines each."""

@@ -1,0 +1,49 @@
+"""The replay screen. Importing this package does not import Textual; `run_replay` does."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from jamtui.config.settings import Settings
+from jamtui.errors import JamError
+from jamtui.sets.practice import Report
+from jamtui.sets.recording import Recording
+from jamtui.sets.step import Step
+
+
+class Outcome(NamedTuple):
+    path: Path
+    taken_over: Step | None
+    report: Report
+    """Of the last drill."""
+
+
+def playable(path: Path) -> Recording:
+    recording = Recording(path)
+    if not recording.steps:
+        raise JamError(f"nothing was played in {path}, so there is nothing to replay")
+    return recording
+
+
+def run_replay(
+    recording: Recording | None, settings: Settings, *, trust: bool = False
+) -> Outcome | None:
+    """Without a recording, the user picks one. None if they pick none."""
+    from jamtui.ui.replay.app import ReplayApp
+    from jamtui.ui.replay.shelf import ShelfApp
+
+    while True:
+        if recording is None:
+            shelf = ShelfApp(settings)
+            shelf.run()
+            if (recording := shelf.picked) is None:
+                return None
+        app = ReplayApp(recording, settings, trust=trust)
+        try:
+            app.run()
+        finally:
+            app.listening.close()
+        if app.return_code:
+            raise JamError(f"the screen failed; `jamtui export {recording.path}` needs none")
+        if not app.wants_another:
+            return Outcome(recording.path, app.taken_over, app.drill.report)
+        recording = None
