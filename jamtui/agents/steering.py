@@ -29,6 +29,8 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     """Each gives one card."""
     opposite: str = ""
     """The rule that `less`, `too`, `no` or `not` turns it into."""
+    can_be_cut: bool = False
+    """It is about a thing, such as reverb, so `cut`, `off` and `down` turn it round as well."""
     parts: tuple[str, ...] = ()
     """The roles to try when the request names none. Without any, it must name one."""
     moves_on: bool = False
@@ -81,7 +83,8 @@ def rule_for(words: str, *, names_a_part: bool) -> Rule | None:
             rest = words
             for phrase in rule.says:
                 rest = rest.replace(f" {phrase} ", " ")
-            return known[rule.opposite] if rule.opposite and is_negated(rest) else rule
+            is_cut = rule.can_be_cut and mentions(rest, known["out"].says + known["less"].says)
+            return known[rule.opposite] if rule.opposite and (is_cut or is_negated(rest)) else rule
     return None
 
 
@@ -169,4 +172,6 @@ def why_not(wish: Wish, situation: Situation) -> str:
             return f"{channel} is silenced by your own mute or solo"
         if not scene.is_heard(channel):
             return f"{_called(channel, situation)} is not playing"
+        if wish.rule == rules().rules["in"]:
+            return f"{_called(channel, situation)} is playing already"
     return "that is as far as it goes with what is playing; name another part, or edit a line"

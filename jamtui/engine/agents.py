@@ -86,14 +86,16 @@ class Agents:
         channel = thumb.channel if line else None
         self._ledger.write(r.Rated(up=thumb.up, channel=channel, about=about))
         self._kept.keep(taste.after_thumb(self._kept.memory, scene, channel, up=thumb.up))
+        self._table.weigh()
 
     def steer(self, text: str) -> None:
         request = requests.read_request(text, self._session)
         self._ledger.note("You", f"asked for: {request}")
         self._kept.keep(self._kept.memory.with_remark("asked for", request))
         asks_model = self.models.has_model and not self.models.is_paused("Performer")
-        self._consulting.request(request if asks_model else "")
-        if why_not := requests.answer(request, self._session, self._table):
+        why_not = requests.answer(request, self._session, self._table)
+        self._consulting.request(request if asks_model else "", why_not)
+        if why_not:
             self._ledger.note("Performer", "asking the model" if asks_model else why_not)
         self._autopilot.give_time(
             BARS_FOR_THE_MODELS_ANSWERS if asks_model else BARS_TO_READ_ANSWERS

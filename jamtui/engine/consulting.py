@@ -40,7 +40,7 @@ class Consulting:
         self._decisions, self._autopilot = decisions, autopilot
         self._request = ""
         self._request_is_new = False
-        self._calls_out = 0
+        self._otherwise: str | None = None
         self._asked_round: int | None = None
         self._asked_about: object = None
         self._asked_at = 0.0
@@ -52,12 +52,12 @@ class Consulting:
             self._ask_the_performer()
             self._ask_the_judge()
 
-    def request(self, text: str) -> None:
-        """What the performer asks for in words; nothing, once they have it."""
-        self._request, self._request_is_new = text, bool(text)
+    def request(self, text: str, otherwise: str | None = None) -> None:
+        """What the performer asks for, with a line for if the model fails; empty once answered."""
+        self._request, self._request_is_new, self._otherwise = text, bool(text), otherwise
 
     def start_afresh(self) -> None:
-        self._calls_out, self._asked_round = 0, None
+        self._asked_round = None
 
     def _ask_the_performer(self) -> None:
         session, table = self._session, self._table
@@ -79,7 +79,6 @@ class Consulting:
         )
         self._asked_round, self._asked_about = table.round, about
         self._asked_at, self._request_is_new = session.fold.position, False
-        self._calls_out += 1
         refused: list[Refused] = []
         self._models.ask(
             "Performer",
@@ -89,9 +88,10 @@ class Consulting:
         )
 
     def _wants_proposals(self, about: object) -> bool:
+        calls_out = self._models.calls_out.count("Performer")
         if self._request_is_new:
-            return self._calls_out < 2
-        if self._calls_out:
+            return calls_out < 2
+        if calls_out:
             return False
         # Within one round, only once its cards are gone and there is something new to hear.
         return self._table.round != self._asked_round or (
@@ -108,13 +108,14 @@ class Consulting:
         exchanges: tuple[int, ...],
     ) -> None:
         ledger, table = self._session.ledger, self._table
-        self._calls_out -= 1
         self._decisions.refuse(refused, question.situation)
+        still_wanted = bool(question.request) and question.request == self._request
         if proposed is None:
+            if still_wanted and self._otherwise:
+                ledger.note("Performer", self._otherwise)
             if self._models.is_paused("Performer"):
                 self._asked_about = None
             return
-        still_wanted = bool(question.request) and question.request == self._request
         previews = [
             preview._replace(idea=replace(preview.idea, asked_for=still_wanted))
             for preview in proposed.previews
@@ -135,7 +136,7 @@ class Consulting:
 
     def _ask_the_judge(self) -> None:
         judge = self._models.judge()
-        if judge is None or self._calls_out or "Judge" in self._models.thinking:
+        if judge is None or {"Performer", "Judge"} & set(self._models.calls_out):
             return
         pool = self._table.pool()
         cards = [offer.id for offer in pool]

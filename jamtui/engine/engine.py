@@ -27,7 +27,7 @@ from jamtui.sound.player import Answer, Dropped, Meters, Notice, Report
 
 class Engine:
     def __init__(self, session: Session, crew: Crew, models: Models) -> None:
-        self.session = session
+        self.session, self.crew = session, crew
         self._ledger, self._fold = session.ledger, session.fold
         self.table = Table(session, crew)
         self.decisions = Decisions(session, self.table)

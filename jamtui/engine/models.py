@@ -46,8 +46,12 @@ class Models:
 
     @property
     def thinking(self) -> tuple[str, ...]:
-        errands = self._errands.out if self._panel else []
-        return tuple(dict.fromkeys(errand.agent for errand in errands))
+        return tuple(dict.fromkeys(self.calls_out))
+
+    @property
+    def calls_out(self) -> list[str]:
+        """The agent of each call that is under way."""
+        return [errand.agent for errand in self._errands.out] if self._panel else []
 
     @property
     def has_model(self) -> bool:
@@ -99,11 +103,11 @@ class Models:
         panel = self._panel or Panel(self._session.settings.agents, self.clock)
         old, panel.model = panel.model, panel.open_model(choice)
         self._panel, self.choice = panel, one_line(choice, 200)
-        self._errands.call_off(*_ON_THE_MODEL)
+        self._errands.call_off(*_ON_THE_MODEL, _WARMING)
         self._paused_until, self._standing_in = {}, {}
-        self._warm(panel.model)
+        self._warm(panel.model, panel.judge)
         if old:
-            self._errands.send(_WARMING, old.close(), lambda _closed: None)
+            self._errands.start(old.close())
         kind = self.choice.partition(":")[0]
         self._ledger.note("You", f"chose the model: {kind}" if panel.model else "chose no model")
 

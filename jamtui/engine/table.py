@@ -110,7 +110,7 @@ class Table:
             arriving += [(idea, None) for idea in self._builtin_ideas(DECOYS)]
             self.dice().shuffle(arriving)
         laid = [offer for idea, its in arriving if (offer := self._lay_for_the_judge(idea, its))]
-        self._weigh()
+        self.weigh()
         return sum(offer.origin is not None for offer in laid)
 
     def take_off(self, unwanted: Sequence[Offer]) -> None:
@@ -119,7 +119,17 @@ class Table:
 
     def take_verdict(self, verdict: Verdict) -> None:
         self.verdict = verdict
-        self._weigh()
+        self.weigh()
+
+    def weigh(self) -> None:
+        pool, given = self.pool(), self.verdict.odds if self.verdict else {}
+        total = sum(given.get(offer.id, 0) for offer in pool)
+        if total and all(offer.id in given for offer in pool):
+            odds = [given[offer.id] / total for offer in pool]
+        else:
+            self.verdict, odds = None, self._crew.odds([offer.preview for offer in pool])
+        for offer, share in zip(pool, odds, strict=True):
+            offer.odds = round(share, 3)
 
     def bar(self) -> int:
         return max(self.not_before, self._session.booking.free_from(()))
@@ -149,12 +159,12 @@ class Table:
             )
         if idea.cue is not None and (moved_on or idea.cue != self.arc.waiting_cue()):
             return True
-        # A pattern was written for the line as it was, and must not replace newer work.
+        # A pattern or a cue was meant for the line as it was, and must not replace newer work.
         return (
             bool(scene.hushed)
             or (scene.plan != then.plan and not idea.rides)
             or any(
-                move.op == "set_pattern"
+                (move.op == "set_pattern" or idea.cue is not None)
                 and scene.lines.get(move.channel) != then.lines.get(move.channel)
                 for move in idea.moves
             )
@@ -183,7 +193,7 @@ class Table:
             wanted = BUILTIN_CARDS - sum(offer.origin is None for offer in self.pool())
             for idea in self._builtin_ideas(max(0, wanted)):
                 self._lay_for_the_judge(idea, None)
-        self._weigh()
+        self.weigh()
         self.offers[first_new:] = sorted(self.offers[first_new:], key=lambda o: -(o.odds or 0))
 
     def _deal_the_ride(self) -> None:
@@ -205,13 +215,3 @@ class Table:
         if (offer := self.lay(idea, origin)) and idea.cue is None:
             offer.odds = 0.0
         return offer
-
-    def _weigh(self) -> None:
-        pool, given = self.pool(), self.verdict.odds if self.verdict else {}
-        total = sum(given.get(offer.id, 0) for offer in pool)
-        if total and all(offer.id in given for offer in pool):
-            odds = [given[offer.id] / total for offer in pool]
-        else:
-            self.verdict, odds = None, self._crew.odds([offer.preview for offer in pool])
-        for offer, share in zip(pool, odds, strict=True):
-            offer.odds = round(share, 3)

@@ -7,6 +7,7 @@ from jamtui.sets import records as r
 from jamtui.text import one_line
 
 _SOURCES = {"model": "Model", "builtin": "Performer", "cue": "Director", "human": "You"}
+_ASKED_FOR = {"director": "a plan", "performer": "moves", "judge": "odds", "narrator": "a line"}
 
 
 class Entry(NamedTuple):
@@ -51,9 +52,7 @@ def _entry(record: r.AnyRecord) -> Entry | None:
         case r.Offered():
             return _verdict(bar, record)
         case r.Exchanged():
-            told = f"asked {record.model}, {record.seconds:.1f} s: {record.cause or record.outcome}"
-            fine = record.outcome in ("ok", "repaired")
-            return Entry(bar, record.agent.title(), told, "info" if fine else "warning", record.id)
+            return _exchange(bar, record)
         case r.Noted():
             return Entry(bar, record.who, record.text, record.level, record.exchange)
         case r.Evaluated(error=str(error)):
@@ -88,10 +87,22 @@ def _moved(record: r.Moved) -> tuple[str, str]:
     return "You", f"{record.decision}: {_what(record)}"
 
 
+def _exchange(bar: int, record: r.Exchanged) -> Entry:
+    who, wanted = record.agent.title(), _ASKED_FOR.get(record.agent, "an answer")
+    told = f"asked {record.model} for {wanted}, {record.seconds:.1f} s"
+    if record.outcome in ("ok", "repaired"):
+        mended = ": mended on the second try" if record.outcome == "repaired" else ""
+        return Entry(bar, who, told + mended, exchange=record.id)
+    return Entry(bar, who, f"{told}: {record.cause or record.outcome}", "warning", record.id)
+
+
 def _verdict(bar: int, offer: r.Offered) -> Entry | None:
     pool = [candidate for candidate in offer.candidates if candidate.judged]
     from_model = sum(candidate.source == "model" for candidate in pool)
     if not pool or (not from_model and offer.judge == "builtin" and not offer.blind):
+        return None
+    # A cue or a step of the arc went first, so the verdict decided nothing.
+    if offer.decision == "auto" and all(candidate.card != offer.chosen for candidate in pool):
         return None
     best = max(pool, key=lambda candidate: candidate.odds)
     told = (

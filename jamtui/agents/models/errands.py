@@ -36,8 +36,10 @@ class Errands:
     def send(
         self, agent: str, work: Coroutine[Any, Any, T], then: Callable[[futures.Future[T]], None]
     ) -> None:
-        future = asyncio.run_coroutine_threadsafe(work, self._loop)
-        self.out.append(Errand(agent, future, then, self._clock(), time.monotonic()))
+        self.out.append(Errand(agent, self.start(work), then, self._clock(), time.monotonic()))
+
+    def start(self, work: Coroutine[Any, Any, T]) -> futures.Future[T]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     def collect(self) -> None:
         for errand in [errand for errand in self.out if errand.future.done()]:
@@ -60,7 +62,7 @@ class Errands:
 
     def close(self, last: Coroutine[Any, Any, None]) -> None:
         self.call_off(*(errand.agent for errand in self.out))
-        futures.wait([asyncio.run_coroutine_threadsafe(last, self._loop)], CLOSING_SECONDS)
+        futures.wait([self.start(last)], CLOSING_SECONDS)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join(CLOSING_SECONDS)
         if not self._thread.is_alive():

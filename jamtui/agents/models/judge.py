@@ -146,7 +146,7 @@ def _turn(move: Move, line: str, code: str) -> str:
     much = "a little" if abs(turned) < _A_LITTLE else "clearly" if abs(turned) < _A_LOT else "a lot"
     pace = "gradually" if isinstance(move.value, Ramp) else "at once"
     verb = knob.up if turned > 0 else knob.down
-    return f"{verb.capitalize()} {line} {much}, {pace}, with {knob.sounds_like.partition(':')[0]}"
+    return f"{verb.capitalize()} {line} {much}, {pace} ({knob.sounds_like.partition(':')[0]})"
 
 
 def _difference(old: str, new: str) -> str:

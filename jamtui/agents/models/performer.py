@@ -206,5 +206,5 @@ def _demands(question: Question) -> Iterator[str]:
         cue = situation.scene.section.cues[question.cue]
         about = one_line(f"{cue.do} {cues.channel_of(cue)} {cue.name}", 60)
         yield f'Cue ({about}): "{cues.saying(cue)}". Your first proposal carries it out.'
-    elif legal_moves.must_change_the_music(situation):
-        yield "The last two moves turned knobs, so these must change notes, rhythm or lines."
+    if legal_moves.must_change_the_music(situation) and not question.request:
+        yield "The last two moves turned knobs, so your own must change notes, rhythm or lines."

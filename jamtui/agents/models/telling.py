@@ -9,8 +9,8 @@ from jamtui.music.style import Style
 from jamtui.music.vocabulary import PERFORMERS_LINE, vocabulary
 from jamtui.text import one_line
 
-_REMARKS_TOLD = 5
-_LONGEST_REMARK = 100
+_REMARKS_TOLD = 4
+_LONGEST_REMARK = 90
 
 
 def listed(items: Iterable[str], otherwise: str = "nothing") -> str:
