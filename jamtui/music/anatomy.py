@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
+
+from msgspec import Struct
 
 from jamtui.pattern import tree
 from jamtui.pattern.controls import CONTROLS
@@ -19,8 +20,7 @@ _RHYTHM_FUNCTIONS = ("struct", "mask")
 _OWN_CONTROL = "pF"
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """A mini-notation string that a move can rewrite."""
 
     name: str
@@ -28,8 +28,7 @@ class Slot:
     string: String
 
 
-@dataclass(frozen=True, slots=True)
-class Control:
+class Control(Struct, frozen=True):
     """A `# name value` at the end of the line."""
 
     name: str
@@ -42,8 +41,7 @@ class Control:
         return self.call.arguments[-1]
 
 
-@dataclass(frozen=True, slots=True)
-class Wrapper:
+class Wrapper(Struct, frozen=True):
     """A `function $` in front of the line or of its degrees. The span runs up to what it wraps."""
 
     text: str
@@ -51,8 +49,7 @@ class Wrapper:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """`scale MODE (DEGREES |+ HARMONY) |+ TONIC`: what keeps a line in key."""
 
     mode: String
@@ -67,8 +64,7 @@ class Frame:
     """The pitch of degree 0."""
 
 
-@dataclass(frozen=True, slots=True)
-class Anatomy:
+class Anatomy(Struct, frozen=True):
     root: Node
     wrappers: tuple[Wrapper, ...]
     controls: tuple[Control, ...]

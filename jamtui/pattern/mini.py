@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from jamtui.pattern import mini_tree as tree
 from jamtui.pattern.atoms import Kind, read_atom

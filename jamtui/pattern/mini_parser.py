@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from jamtui.pattern import mini_tree as tree
 from jamtui.pattern.atoms import RATIO, SPELLINGS, Kind, ratio, read_atom

@@ -4,103 +4,89 @@ The parser always gives a `Sequence`, unless the text has a `,` or `|` outside a
 parts of a `Stack`, `Choice`, `Alternation` and `Polymeter` are sequences.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from jamtui.pattern.fraction import Fraction
 
 
-@dataclass(frozen=True, slots=True)
-class MiniNode:
+class MiniNode(Struct, frozen=True):
     start: int
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Word(MiniNode):
+class Word(MiniNode, frozen=True):
     """`bd:3`, `-7`, `0.5`, `fs4`, `c'maj'4` or `t`."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Rest(MiniNode):
+class Rest(MiniNode, frozen=True):
     """`~`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Variable(MiniNode):
+class Variable(MiniNode, frozen=True):
     """`^name`: a value sent to Tidal from outside."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Sequence(MiniNode):
+class Sequence(MiniNode, frozen=True):
     """`a b c`, `[a b c]`, or one side of a `.`: steps that share a span of time."""
 
     steps: tuple[MiniNode, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Stack(MiniNode):
+class Stack(MiniNode, frozen=True):
     """`[a, b]`: all at once."""
 
     parts: tuple[Sequence, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Choice(MiniNode):
+class Choice(MiniNode, frozen=True):
     """`[a | b]`: one of them each cycle, by chance."""
 
     parts: tuple[Sequence, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Alternation(MiniNode):
+class Alternation(MiniNode, frozen=True):
     """`<a b>`: one step each cycle."""
 
     parts: tuple[Sequence, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Polymeter(MiniNode):
+class Polymeter(MiniNode, frozen=True):
     """`{a b c, d e}%4`: steps of one length. Without a rate, the first part fills a cycle."""
 
     parts: tuple[Sequence, ...]
     rate: MiniNode | None
 
 
-@dataclass(frozen=True, slots=True)
-class Range(MiniNode):
+class Range(MiniNode, frozen=True):
     """`0 .. 7`."""
 
     first: MiniNode
     last: MiniNode
 
 
-@dataclass(frozen=True, slots=True)
-class Modified(MiniNode):
+class Modified(MiniNode, frozen=True):
     """A step with a sign after it."""
 
     inner: MiniNode
 
 
-@dataclass(frozen=True, slots=True)
-class Fast(Modified):
+class Fast(Modified, frozen=True):
     """`a*2`."""
 
     factor: MiniNode
 
 
-@dataclass(frozen=True, slots=True)
-class Slow(Modified):
+class Slow(Modified, frozen=True):
     """`a/2`."""
 
     factor: MiniNode
 
 
-@dataclass(frozen=True, slots=True)
-class Euclid(Modified):
+class Euclid(Modified, frozen=True):
     """`a(3,8)` or `a(3,8,2)`."""
 
     hits: Sequence
@@ -108,29 +94,25 @@ class Euclid(Modified):
     rotation: Sequence | None
 
 
-@dataclass(frozen=True, slots=True)
-class Degrade(Modified):
+class Degrade(Modified, frozen=True):
     """`a?` or `a?0.2`: dropped with this chance."""
 
     chance: float
 
 
-@dataclass(frozen=True, slots=True)
-class Repeat(Modified):
+class Repeat(Modified, frozen=True):
     """`a!3` or `a ! !`: this many steps."""
 
     count: int
 
 
-@dataclass(frozen=True, slots=True)
-class Elongate(Modified):
+class Elongate(Modified, frozen=True):
     """`a@3` or `a _ _`: one step of this weight."""
 
     weight: Fraction
 
 
-@dataclass(frozen=True, slots=True)
-class Chord(Modified):
+class Chord(Modified, frozen=True):
     """`<c e>'<maj min>'i`: a chord with a pattern in it, which Tidal reads from 1.9."""
 
     name: MiniNode

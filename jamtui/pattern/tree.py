@@ -6,40 +6,34 @@ text, and a change to a line is an edit to a span.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(Struct, frozen=True):
     start: int
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Name(Node):
+class Name(Node, frozen=True):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Number(Node):
+class Number(Node, frozen=True):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class String(Node):
+class String(Node, frozen=True):
     """A string literal. The span includes the quotes; `text` does not."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Call(Node):
+class Call(Node, frozen=True):
     function: Node
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Infix(Node):
+class Infix(Node, frozen=True):
     """`left op right`, grouped by Tidal's fixities. `$`, `.` and `#` are operators too."""
 
     operator: str
@@ -47,13 +41,11 @@ class Infix(Node):
     right: Node
 
 
-@dataclass(frozen=True, slots=True)
-class Negation(Node):
+class Negation(Node, frozen=True):
     operand: Node
 
 
-@dataclass(frozen=True, slots=True)
-class Section(Node):
+class Section(Node, frozen=True):
     """`(|+ n 12)`, `(2 *)` or a bare `(#)`. The span includes the brackets."""
 
     operator: str
@@ -61,36 +53,30 @@ class Section(Node):
     right: Node | None
 
 
-@dataclass(frozen=True, slots=True)
-class Brackets(Node):
+class Brackets(Node, frozen=True):
     inner: Node
 
 
-@dataclass(frozen=True, slots=True)
-class ListOf(Node):
+class ListOf(Node, frozen=True):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class TupleOf(Node):
+class TupleOf(Node, frozen=True):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Opaque(Node):
+class Opaque(Node, frozen=True):
     """Haskell that the parser does not know, kept as it was written."""
 
 
-@dataclass(frozen=True, slots=True)
-class Lambda(Node):
+class Lambda(Node, frozen=True):
     """`\\x y -> body`."""
 
     parameters: tuple[str, ...]
     body: Node
 
 
-@dataclass(frozen=True, slots=True)
-class Enumeration(Node):
+class Enumeration(Node, frozen=True):
     """`[first .. last]` or `[first, second .. last]`."""
 
     first: Node
