@@ -22,6 +22,11 @@ from tests.support.studio import REQUESTS, builtin_song, fault_counts, final_dra
         ("a lofi tune in Em", {"key": "E minor", "style": "lofi"}),
         ("A minor", {"key": "A minor"}),
         ("short, at 999 bpm", {"bars": 8, "bpm": 240}),
+        ("a waltz at 96.5 bpm", {"bpm": 96}),
+        ("techno, tempo: 125", {"bpm": 125}),
+        ("in a at 60 bpm", {"key": "A major", "bpm": 60}),
+        ("drumless techno", {"drums": False}),
+        ("pop with no synths or drums", {"drums": False, "timbre": "plucked"}),
     ],
 )
 def test_the_brief_follows_the_request(words, wanted):
@@ -29,7 +34,9 @@ def test_the_brief_follows_the_request(words, wanted):
     assert {name: getattr(brief, name) for name in wanted} == wanted
 
 
-@pytest.mark.parametrize("words", ["a waltz in a garden", "a tune in a minor key", "I am calm"])
+@pytest.mark.parametrize(
+    "words", ["a waltz in a garden", "A WALTZ IN A GARDEN", "a tune in a minor key", "I am calm"]
+)
 def test_ordinary_words_do_not_fix_the_key(words):
     assert len({arrange(words, Random(seed)).key.split()[0] for seed in range(12)}) > 2
 

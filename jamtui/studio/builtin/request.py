@@ -12,7 +12,10 @@ from jamtui.config.files import read_toml
 from jamtui.music.theory import MODES, pitch_class
 from jamtui.studio.band.brief import Feel, Style, Timbre
 
-_NEGATION = re.compile(r"\b(?:no|not|without|never)\s+(?:(?:too|any|very|a)\s+)?([\w-]+)")
+_NEGATION = re.compile(
+    r"\b(?:no|not|without|never)\s+(?:(?:too|any|very|a)\s+)?([\w-]+)(?:\s+n?or\s+([\w-]+))?"
+)
+_TEMPO = re.compile(r"\b(\d{1,4})(?:\.\d+)?[\s-]*bpm\b|\b(?:bpm|tempo)[\s:=]*(?:of\s+)?(\d{2,3})\b")
 _MODE_NAMES = "|".join(MODES)
 # "a minor" is a key only after "in", or with its capital away from the start of the request.
 _KEY = re.compile(
@@ -52,7 +55,7 @@ def _hints() -> list[Wishes]:
 
 def read_request(request: str) -> Wishes:
     text = request.lower()
-    unwanted = set(_NEGATION.findall(text))
+    unwanted = {word for pair in _NEGATION.findall(text) for word in pair}
     words = set(re.findall(r"[\w-]+", text)) | set(re.findall(r"\w+", text))
     wishes: dict[str, Any] = {}
     pace = 1.0
@@ -61,12 +64,12 @@ def read_request(request: str) -> Wishes:
             wishes |= {name: value for name, value in asdict(hint).items() if value is not None}
             pace *= hint.pace
     wishes["pace"] = pace
-    if unwanted & {"drums", "drum", "percussion", "beat"}:
+    if unwanted & {"drums", "drum", "percussion", "beat"} or words & {"drumless", "beatless"}:
         wishes["drums"] = False
     if mode := next((mode for mode in MODES if mode in words - unwanted), None):
         wishes["mode"] = mode
-    if match := re.search(r"\b(\d{1,4})\s*bpm\b", text):
-        wishes |= {"bpm": int(match[1]), "pace": 0}
+    if match := _TEMPO.search(text):
+        wishes |= {"bpm": int(match[1] or match[2]), "pace": 0}
     if match := re.search(r"\b(\d{1,2}/(?:2|4|8|16))\b", text):
         wishes["meter"] = match[1]
     if match := re.search(r"\b(\d{1,3})[ -]bars?\b", text):
@@ -74,12 +77,18 @@ def read_request(request: str) -> Wishes:
     return Wishes(**wishes | _key(request))
 
 
+def is_understood(request: str) -> bool:
+    return read_request(request) != Wishes()
+
+
 def _key(request: str) -> dict[str, Any]:
     for match in _KEY.finditer(request):
         after_in, alone, accidental, mode = match.groups("")
         # "in a garden" and "in a minor key" name no key; "in a minor" does.
-        following = re.match(r"\s*(key|mode|mood)" if mode else r"\s*\w", request[match.end() :])
-        if after_in == "a" and not accidental and following:
+        ahead = r"\s*(key|mode|mood)" if mode else r"\s*(?!at\b|with\b)\w"
+        following = re.match(ahead, request[match.end() :], re.I)
+        is_article = after_in == "a" or (after_in == "A" and request.isupper())
+        if is_article and not accidental and following:
             continue
         if mode or after_in:
             sign = accidental and ("#" if accidental.lower().strip(" -")[0] in "#♯s" else "b")
