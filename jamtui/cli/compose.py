@@ -1,7 +1,7 @@
 """`jamtui compose`: the band writes a song into a folder."""
 
 import argparse
-import asyncio
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -29,15 +29,16 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.request.strip() or len(arguments.request) > LONGEST_REQUEST:
         raise UsageError(f"describe the song in 1 to {LONGEST_REQUEST} characters")
     request, folder = one_line(arguments.request, LONGEST_REQUEST), arguments.out.expanduser()
-    if folder.is_file():
-        raise UsageError(f"{folder} is a file; give --out a folder")
     agents = load_settings(arguments.config).agents
     agents = replace(agents, model=arguments.model or agents.model)
     tell = partial(print, flush=True)
-    song = asyncio.run(
-        compose(request, folder, agents, tell, seed=arguments.seed, force=arguments.force)
-    )
+    try:
+        song = compose(request, folder, agents, tell, seed=arguments.seed, force=arguments.force)
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command to continue.", file=sys.stderr)
+        raise
+    plan = folder / "plan.json"
     print(f"Listen    {folder / 'song.wav'}  (seed {song.start.seed})")
     print(f"Look      {folder / 'history.html'}")
-    print(f"Perform   jamtui play {folder / 'plan.json'}")
+    print("Perform   jamtui play", f'"{plan}"' if " " in str(plan) else plan)
     return 0

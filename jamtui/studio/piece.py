@@ -1,6 +1,6 @@
 """A finished piece, from the band or from Chorus: which sound plays each note, and how loud."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -65,11 +65,11 @@ class Piece:
                 timing = {"cps": self.cps, "delta": note.length * beat}
                 yield note.begin * beat, {"s": voice.sound_of(note), **pitch, **timing, **common}
 
-    def write_audio(self, path: Path) -> None:
+    def write_audio(self, path: Path, progress: Callable[[float], None] | None = None) -> None:
         from jamtui.sound.render import render
 
         events = sorted(self.events(), key=lambda event: event[0])
-        render(events, self.bars / self.cps + TAIL_SECONDS, path)
+        render(events, self.bars / self.cps + TAIL_SECONDS, path, progress=progress)
 
     def write_midi(self, path: Path) -> None:
         from jamtui.export import midi_file as midi

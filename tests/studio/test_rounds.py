@@ -44,7 +44,9 @@ def band(**scripts):
 
 @pytest.fixture(autouse=True)
 def no_rendering(monkeypatch):
-    monkeypatch.setattr(Piece, "write_audio", lambda piece, path: path.write_bytes(b"sound"))
+    monkeypatch.setattr(
+        Piece, "write_audio", lambda piece, path, progress: path.write_bytes(b"sound")
+    )
 
 
 @pytest.fixture
@@ -115,6 +117,8 @@ def test_a_model_that_only_chatters_fails_after_six_rounds(compose, tmp_path, ca
     assert "none of the 6 rounds gave a draft that could be read" in capsys.readouterr().err
     assert calls(server) == {"arranger": 2, "lead": 6, "harmony": 6, "bass": 6}
     assert sorted(path.name for path in tmp_path.iterdir()) == ["history.html", "song.jsonl"]
+    with ClaudeServer(band()) as server:
+        assert compose(server, "--force") == 0
 
 
 def test_a_wrong_brief_is_mended_and_a_mute_critic_replaced(compose, tmp_path):
@@ -140,12 +144,14 @@ def test_a_run_cut_off_at_any_record_repeats_no_call(compose, tmp_path):
             assert len(journal.read_text().splitlines()) == len(lines)
 
 
-def test_a_refused_key_stops_the_run_and_keeps_the_other_parts(compose, tmp_path, capsys):
+@pytest.mark.parametrize("flags", [[], ["--force"]])
+def test_a_refused_key_stops_the_run_and_keeps_the_other_parts(compose, tmp_path, capsys, flags):
     with ClaudeServer(band(), script=[None, None, None, "401"]) as server:
-        assert compose(server) == 1
+        assert compose(server, *flags) == 1
         assert "run the same command to continue" in capsys.readouterr().err
         assert main(["compose", "a polka", "--out", str(tmp_path)]) == 2
-        assert compose(server) == 0
+        assert main(["compose", "a waltz", "--out", str(tmp_path)]) == 2
+        assert compose(server, *flags) == 0
     assert set(calls(server).values()) == {1}
 
 
@@ -167,3 +173,25 @@ def test_a_song_is_replaced_only_by_force(tmp_path, name):
     assert main([*command, "--force"]) == 0
     assert main(command) == 2
     assert (tmp_path / "mine.txt").read_text() == "mine" != (tmp_path / name).read_text()
+
+
+def test_a_model_that_never_answers_neither_holds_a_folder_nor_costs_its_song(compose, tmp_path):
+    with ClaudeServer(always="401") as server:
+        assert compose(server) == 1
+        assert main(["compose", "a polka", "--out", str(tmp_path)]) == 0
+        before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+        assert compose(server, "--force") == 1
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["file", "file/below", "x" * 300])
+def test_a_folder_that_cannot_be_made_is_refused_in_one_line(tmp_path, capsys, name):
+    (tmp_path / "file").touch()
+    assert main(["compose", "a waltz", "--out", str(tmp_path / name)]) == 2
+    assert capsys.readouterr().err.endswith("a folder that you can write to\n")
+
+
+@pytest.mark.parametrize(("words", "is_known"), [("un vals triste", False), ("in G", True)])
+def test_the_builtin_band_owns_up_to_unknown_words(tmp_path, capsys, words, is_known):
+    assert main(["compose", words, "--out", str(tmp_path)]) == 0
+    assert ("knows none of those words" not in capsys.readouterr().out) == is_known

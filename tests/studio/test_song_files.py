@@ -3,6 +3,9 @@
 import json
 import re
 import shutil
+import signal
+import subprocess
+import sys
 
 import mido
 import msgspec
@@ -18,6 +21,7 @@ from jamtui.studio.band.history import history_page
 from jamtui.studio.band.pressing import plan_of
 from tests.support.studio import builtin_song, final_draft
 from tests.support.tidal_oracle import tidal_onsets
+from tests.support.waiting import until
 
 WALTZ = ["compose", "a short waltz in Eb with drums", "--seed", "4", "--model", "none", "--out"]
 
@@ -39,6 +43,21 @@ def test_the_audio_repeats_exactly_and_sounds_the_score(folder, tmp_path):
     hertz = round(261.63 * 2 ** (last.pitch / 12))
     assert spectrum[hertz - 3 : hertz + 4].max() > 0.2 * spectrum.max()
     assert 0.2 < np.abs(sound).max() < 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_stops_the_rendering_and_the_same_command_finishes(tmp_path):
+    command = ["compose", "a waltz at 40 bpm", "--seed=1", "--model=none", f"--out={tmp_path}"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "jamtui", *command], stderr=subprocess.PIPE, text=True
+    ) as run:
+        until(lambda: any(tmp_path.glob(".jamtui-*")))
+        run.send_signal(signal.SIGINT)
+        assert "Run the same command to continue" in run.stderr.read()
+    assert run.returncode == 130
+    assert not [*tmp_path.glob("*.wav"), *tmp_path.glob(".jamtui-*")]
+    assert main(command) == 0
+    assert read_song(tmp_path).published
 
 
 def test_the_midi_file_holds_every_note(folder):

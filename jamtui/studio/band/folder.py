@@ -1,19 +1,22 @@
 """A song's folder: begun, continued or refused, and filled when the song is settled."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from shutil import copyfile
+from tempfile import TemporaryFile
+from threading import Event
 
 import msgspec
 
 from jamtui.errors import JamError, UsageError
-from jamtui.sets.journal import read_records
+from jamtui.sets.journal import JournalWriter, read_records
 from jamtui.studio.band.draft import Draft, assemble
 from jamtui.studio.band.history import history_page
 from jamtui.studio.band.pressing import piece_of, plan_of
 from jamtui.studio.band.producer import CEILING
-from jamtui.studio.band.records import Song, SongRecord
-from jamtui.studio.keeping import write_text
+from jamtui.studio.band.records import Song, SongRecord, SongStarted
+from jamtui.studio.keeping import keep, write_text
 from jamtui.studio.tidal import tidal_file
 from jamtui.text import one_line
 
@@ -31,14 +34,36 @@ def read_song(folder: Path) -> Song:
     return song
 
 
-def unfinished_song(folder: Path, request: str, seed: int | None) -> Song | None:
-    """The song to continue, or None in a free folder. Any other song there is refused."""
+def song_to_continue(
+    folder: Path, request: str, seed: int | None, model: str, *, force: bool
+) -> Song | None:
+    """None where a new song may be begun. Even `force` spares this very song's paid work."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UsageError(
+            f"cannot keep a song in {one_line(str(folder))}: {error.strerror}; "
+            "give --out a folder that you can write to"
+        ) from error
+    try:
+        song = _unfinished_song(folder, request, seed, model)
+    except JamError:
+        if not force:
+            raise
+        return None
+    has_failed = song and song.settled and song.settled.ending == "failed"
+    return None if force and has_failed else song
+
+
+def _unfinished_song(folder: Path, request: str, seed: int | None, model: str) -> Song | None:
+    """None in a free folder. Any other song there is refused."""
     journal = folder / JOURNAL
-    if not journal.is_file() or not journal.stat().st_size:
+    song = read_song(folder) if journal.is_file() and journal.stat().st_size else None
+    if not song:
         if found := next((name for name in _FILES[:-1] if (folder / name).exists()), None):
             raise UsageError(f"{folder} already holds {found}; {_CURE}")
         return None
-    song = read_song(folder)
     if song.published:
         raise UsageError(f"{folder} already holds a song; {_CURE}")
     if song.start.request != request or seed not in (None, song.start.seed):
@@ -46,16 +71,27 @@ def unfinished_song(folder: Path, request: str, seed: int | None) -> Song | None
             f'{folder} holds an unfinished song, "{one_line(song.start.request, 80)}" with seed '
             f"{song.start.seed}; repeat those to continue it, {_CURE}"
         )
+    if (song.start.model == "none") != (model == "none"):
+        raise UsageError(
+            f"the song in {folder} was begun with --model {song.start.model}; "
+            f"repeat that to continue it, {_CURE}"
+        )
     return song
 
 
-def clear(folder: Path) -> None:
-    """Remove a song's own files, and no others."""
+def begin(folder: Path, start: SongStarted) -> None:
+    """Remove an earlier song's own files, and no others."""
     try:
         for name in _FILES:
             (folder / name).unlink(missing_ok=True)
     except OSError as error:
         raise JamError(f"cannot replace the song in {folder}: {error.strerror}") from error
+    append(folder, start)
+
+
+def append(folder: Path, record: SongRecord) -> None:
+    with closing(JournalWriter(folder / JOURNAL, resume=True)) as journal:
+        keep(journal, record)
 
 
 def publish(song: Song, folder: Path) -> None:
@@ -72,13 +108,26 @@ def publish(song: Song, folder: Path) -> None:
     plan = msgspec.json.format(msgspec.json.encode(plan_of(final)).decode())
     write_text(folder / "plan.json", plan + "\n")
     piece.write_midi(folder / "song.mid")
-
-    def render(number: int, draft: Draft) -> None:
-        piece_of(draft).write_audio(folder / _AUDIO[number])
-
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(render, readable, readable.values()))
+    _render(readable, folder)
     try:
         copyfile(folder / _AUDIO[song.settled.round], folder / "song.wav")
     except OSError as error:
         raise JamError(f"cannot write {folder / 'song.wav'}: {error.strerror}") from error
+
+
+def _render(drafts: dict[int, Draft], folder: Path) -> None:
+    """Side by side. Ctrl-C reaches only this thread, which tells the others to give up."""
+    is_over = Event()
+
+    def go_on(_share: float) -> None:
+        if is_over.is_set():
+            raise CancelledError
+
+    def render(number: int) -> None:
+        piece_of(drafts[number]).write_audio(folder / _AUDIO[number], go_on)
+
+    with ThreadPoolExecutor() as pool:
+        try:
+            list(pool.map(render, drafts))
+        finally:
+            is_over.set()
