@@ -9,14 +9,14 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
 import psutil
 
-from benchmarks.screen import report, running
+from benchmarks.common import own_folders, p95, show, show_ms
+from benchmarks.screen import running
 from jamtui.sets.cursor import Cursor
 from jamtui.sets.recording import Recording
 
@@ -79,25 +79,31 @@ def measure(path):
     gc.freeze()
     name = f"{recording.seconds / 3600:.0f} hours, {len(recording.steps)} steps, {size:.0f} MB"
     launch, times, memory = at_the_screen(recording)
-    print(f"{name}: read in {seconds:.2f} s, on screen in {launch:.2f} s, {memory / 1e6:.0f} MB")
+    print(name)
+    show("  reading the journal", f"{seconds:.2f} s")
+    show("  from launch to the screen", f"{launch:.2f} s")
+    show("  memory", f"{memory / 1e6:.0f} MB")
     for kind, taken in times.items():
-        median, slow = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-        figure = f"median {median * 1000:.0f} ms, 95th percentile {slow * 1000:.0f} ms"
-        report(f"  {kind}", figure, "50 ms", slow <= 0.05)
+        median = f"{statistics.median(taken) * 1000:.0f} ms"
+        show_ms(f"  {kind}, 95th percentile (median {median})", p95(taken), 0.05)
     return launch, memory
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        day = Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "day.jsonl")
+    with own_folders() as folder:
+        day = Path(sys.argv[1]) if sys.argv[1:] else folder / "day.jsonl"
         if not sys.argv[1:]:
             simulate = ["simulate", "--tracks", str(TRACKS_A_DAY), "--seed", "7", "--record", day]
             subprocess.run([sys.executable, "-m", "jamtui", *simulate], check=True)
+        with running("-m", "jamtui", "replay", "demo", "--dirt", "none") as compiling:
+            compiling.read_until("step 1/")
+            compiling.press("g")
+            compiling.read_until("go to bar")
         launch, memory = measure(day)
-        report("a day, from launch to the screen", f"{launch:.2f} s", "1 s", launch <= 1)
-        longer = measure(repeated(day, Path(folder, "ten-days.jsonl"), 10))
+        longer = measure(repeated(day, folder / "ten-days.jsonl", 10))
+        show_ms("a day, from launch to the screen", launch, 1)
         for what, one, ten in zip(("time", "memory"), (launch, memory), longer, strict=True):
-            report(f"ten days, {what}", f"{ten / one:.1f}x", "at most 10x", ten <= 10 * one)
+            show(f"ten days, {what}", f"{ten / one:.1f}×", "10× or less", ten <= 10 * one)
 
 
 if __name__ == "__main__":

@@ -39,6 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     if path and is_game(path):
         return _replay_game(path, arguments)
     check_screen_settings(settings)
+    if settings.tidal.player.strip().lower().startswith("tmux:"):
+        # A recorded set writes on every channel, and that Tidal is someone's instrument.
+        settings = replace(settings, tidal=replace(settings.tidal, player="builtin", channels=None))
     if arguments.record and (new := set_path(arguments.record)).exists():
         raise UsageError(f"{new} exists; record under another name")
     recording = playable(path) if path else None
@@ -53,6 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _play_on(step: Step, old: Path, settings: Settings, arguments: argparse.Namespace) -> int:
+    from jamtui.agents.choices import open_panel
     from jamtui.cli.performing import perform
     from jamtui.engine.setup import Setup
     from jamtui.music.library import style_names
@@ -61,6 +65,7 @@ def _play_on(step: Step, old: Path, settings: Settings, arguments: argparse.Name
     # Of the old set's settings only its style carries on: its model may be anyone's address.
     if (track := step.scene.track) and track.style in style_names():
         settings = replace(settings, music=replace(settings.music, style=track.style))
+    open_panel(settings.agents)
     path, seed = set_path(arguments.record), random.randrange(10**6)
     take_over(step, old.stem, path, seed)
     return perform(

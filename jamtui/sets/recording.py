@@ -36,11 +36,12 @@ class Recording:
         self._rejected: list[r.Rejected] = []
         self._offset = 0
         self._definitions: tuple[str, ...] = ()
-        # Nothing built here is garbage, and looking for some would take longer than the reading.
+        # Nothing built here holds a cycle, and looking for one would take longer than the reading.
         gc.disable()
         try:
             self._read(read_journal(path))
         finally:
+            gc.freeze()
             gc.enable()
 
     @property

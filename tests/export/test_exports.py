@@ -14,9 +14,12 @@ from jamtui.export.performance import Performance
 from jamtui.music.patch import Patch
 from jamtui.pattern.blocks import split_blocks
 from jamtui.sets import records as r
+from jamtui.sets.measures.summary import summarise
 from jamtui.sets.recording import Recording
 from jamtui.sets.shelf import DEMO
 from jamtui.sound.instruments.catalogue import INSTRUMENTS
+from tests.support.model_servers import ClaudeServer
+from tests.support.musician import Musician
 from tests.support.recorded import Scribe, jamtui
 
 FORMAT_1 = Path(__file__).parents[1] / "sets" / "format-1.jsonl"
@@ -165,6 +168,22 @@ def test_training_pairs_hold_the_prompt_the_choice_and_the_rejections(tmp_path):
     assert [(move["op"], move["name"]) for move in asked["rejected"]] == [("wrap", "rev")]
     assert 'd1 $ s "bd" # lpf 200' in unasked["messages"][1]["content"]
     assert unasked["rejected"] == []
+
+
+def test_a_set_played_with_a_model_gives_its_own_prompts_and_measures(tmp_path, monkeypatch):
+    journal = tmp_path / "set.jsonl"
+    with ClaudeServer(Musician()) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        flags = ("--moves", 20, "--seed", 1, "--model", server.choice)
+        assert jamtui("simulate", *flags, "--record", journal) == 0
+    recording = Recording(journal)
+    measures = summarise(recording).set
+    assert measures.usage.calls == len(recording.exchanges) > 0
+    assert measures.judge_preference.won.of > 0
+    lines = exported(journal, tmp_path, ".jsonl").read_text(encoding="utf-8").splitlines()
+    prompts = {json.loads(line)["messages"][1]["content"] for line in lines}
+    assert prompts & {exchange.fresh for exchange in recording.exchanges.values()}
 
 
 @pytest.fixture

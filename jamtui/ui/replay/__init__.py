@@ -1,5 +1,6 @@
 """The replay screen. Importing this package does not import Textual; `run_replay` does."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from jamtui.errors import JamError
 from jamtui.sets.practice import Report
 from jamtui.sets.recording import Recording
 from jamtui.sets.step import Step
+from jamtui.ui.live import ESCAPE_MILLISECONDS
 
 
 class Outcome(NamedTuple):
@@ -28,6 +30,8 @@ def run_replay(
     recording: Recording | None, settings: Settings, *, trust: bool = False
 ) -> Outcome | None:
     """Without a recording, the user picks one. None if they pick none."""
+    # A live set that takes over runs on the Textual that is imported here.
+    os.environ.setdefault("ESCDELAY", ESCAPE_MILLISECONDS)
     from jamtui.ui.replay.app import ReplayApp
     from jamtui.ui.replay.shelf import ShelfApp
 

@@ -1,10 +1,9 @@
 """Every action of the replay screen: its id, keys, palette title, line of help and effect."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from jamtui.ui.common_actions import COMMON_ACTIONS
-from jamtui.ui.keys import ANYWHERE, MAIN, Action, Groups
+from jamtui.ui.keys import ANYWHERE, Act, Groups, act
 
 if TYPE_CHECKING:
     from jamtui.ui.replay.app import ReplayApp
@@ -12,17 +11,7 @@ if TYPE_CHECKING:
 STEPPING, ASKING, ANSWERED = "stepping", "asking", "answered"
 
 
-def _act(
-    action_id: str,
-    keys: str,
-    words: str,
-    effect: Callable[["ReplayApp"], object],
-    scope: str = MAIN,
-) -> Action:
-    """`words` is the title, a colon, and the line of help."""
-    title, _, line = words.partition(": ")
-    return Action(action_id, keys, title, line[:1].upper() + line[1:], effect, scope)
-
+_act: "Act[ReplayApp]" = act
 
 QUIT = _act("quit", "ctrl+q ctrl+c", "Quit: leave jamtui", lambda app: app.exit(), ANYWHERE)
 

@@ -76,7 +76,7 @@ class ReplayApp(BaseApp):
         yield self.footer
 
     def on_mount(self) -> None:
-        # Otherwise each full collection would walk the whole recording, in the middle of a step.
+        # A full collection would otherwise walk all of Textual in the middle of a step.
         gc.freeze()
         self.set_interval(TICK_SECONDS, self._tick)
         self.run_worker(self._measure())
@@ -140,6 +140,8 @@ class ReplayApp(BaseApp):
 
     def show(self) -> None:
         step, scene, asking = self.cursor.step, self.scene, self.drill.is_asking
+        # Placed first, or the program would be laid out for the old bar and again for the new.
+        self.program.position, self.program.cycle_offset = self._position(), step.cycle_offset
         self.program.show(View(now=scene, next=scene), selected=self.selected_line)
         table = View(now=step.before, next=step.before, cards=tuple(self._cards()), blind=asking)
         self.cards.show(table, self.selected_card, title=self._title())
@@ -221,9 +223,11 @@ class ReplayApp(BaseApp):
         if listening.is_playing or listening.has_sound:
             self._place()
 
+    def _position(self) -> float:
+        return max(self.listening.position, self.cursor.step.position)
+
     def _place(self) -> None:
-        step = self.cursor.step
-        position = max(self.listening.position, step.position)
+        step, position = self.cursor.step, self._position()
         self.header.move_to(position)
         self.program.move_to(position, step.cycle_offset)
         self.timeline.show(step, position if self.listening.is_playing else step.position)

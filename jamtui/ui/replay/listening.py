@@ -4,8 +4,6 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from jamtui.config.settings import Settings
 from jamtui.engine.events import Pulse
 from jamtui.engine.playback import Score, only_with, score_of, steps_ahead, unvouched
@@ -24,9 +22,6 @@ _CONSENT = (
 class Listening:
     def __init__(self, app: "ReplayApp", settings: Settings, *, trust: bool) -> None:
         self._app = app
-        if settings.tidal.player.lower().startswith("tmux:"):
-            # Replay would write on every channel of a Tidal that is someone's instrument.
-            settings = replace(settings, tidal=replace(settings.tidal, player="builtin"))
         self._settings = settings
         # The built-in scheduler runs no Haskell.
         self._trusts = trust or settings.tidal.player == "builtin"
