@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import groupby, pairwise
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -177,11 +179,21 @@ def hostile(_arguments: argparse.Namespace) -> None:
     print(f"  keys in the journal: {played.path.read_text().count(DUMMY_KEY)} (goal 0)")
 
 
+def serve_apart(pipe: Connection) -> None:
+    """In a process of its own, or writing 10 MB would delay the listener and look like lateness."""
+    with ClaudeServer(Musician(), late_by=8) as server:
+        pipe.send(server.env)
+        while True:
+            server.always = pipe.recv()
+
+
 def on_the_clock(_arguments: argparse.Namespace) -> None:
     """The real engine process and its scheduler, while the SDK loads and the server misbehaves."""
     folder = Path(tempfile.mkdtemp(dir=os.environ["XDG_DATA_HOME"]))
-    with ClaudeServer(Musician(), late_by=8) as server, OscListener() as dirt:
-        os.environ.update(server.env)
+    server, its_end = Pipe()
+    Process(target=serve_apart, args=(its_end,), daemon=True).start()
+    os.environ.update(server.recv())
+    with OscListener() as dirt:
         target = {"target": f"127.0.0.1:{dirt.port}"}
         music = {"mode": "auto", "bpm": 140, "bars_per_move": 2}
         with closing(silent_engine(folder, dirt=target, music=music)) as client:
@@ -205,10 +217,11 @@ def on_the_clock(_arguments: argparse.Namespace) -> None:
             report("with no model", began)
             began = time.time()
             client.send(c.SetModel("claude"))
-            until(lambda: server.calls, 120)
+            until(lambda: logged("asked claude", 0), 120)
             report(f"while the SDK loads ({time.time() - began:.1f} s)", began)
             began = time.time()
-            for server.always, cause in CAUSES.items():
+            for misbehaviour, cause in CAUSES.items():
+                server.send(misbehaviour)
                 seen = len(client.records)
                 client.send(c.SetModel("claude"))
                 until(lambda: logged(cause, seen), 60, cause)  # noqa: B023

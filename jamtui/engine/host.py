@@ -20,6 +20,8 @@ from jamtui.sound.dirt import connect_dirt
 from jamtui.sound.player import Report
 
 TICK_SECONDS = 0.02
+SWITCH_SECONDS = 0.001
+"""While another thread is busy, the scheduler waits this long after each event that it sends."""
 BACKED_UP = 200
 """With this many events unread the client has stalled, and passing ones are left out."""
 
@@ -81,6 +83,9 @@ def serve(setup: Setup, inbox: Inbox, outbox: Outbox) -> Ended:
         watcher = Watcher(engine)
         gc.freeze()
         while engine.ended is None:
+            if engine.agents.models.is_warming:
+                # A full collection over what an SDK loads would stop the scheduler for 0.1 s.
+                gc.freeze()
             engine.tick()
             with engine.guard("the view"):
                 watcher.publish()
@@ -95,6 +100,7 @@ def serve(setup: Setup, inbox: Inbox, outbox: Outbox) -> Ended:
 
 
 def main() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
     outbox = Outbox(os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     # Whatever a library prints must not get among the events.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

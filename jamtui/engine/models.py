@@ -54,6 +54,11 @@ class Models:
         return [errand.agent for errand in self._errands.out] if self._panel else []
 
     @property
+    def is_warming(self) -> bool:
+        """A client library is loading, or a server is starting."""
+        return _WARMING in self.calls_out
+
+    @property
     def has_model(self) -> bool:
         return self._panel is not None and self._panel.model is not None
 
@@ -123,7 +128,7 @@ class Models:
         return Errands(self.clock)
 
     def _may_ask(self, agent: Agent) -> bool:
-        return not self.is_paused(agent) and _WARMING not in self.thinking
+        return not (self.is_paused(agent) or self.is_warming)
 
     def _warm(self, *callers: "Gateway | Jev | None") -> None:
         def warmed(future: "Future[str]") -> None:
