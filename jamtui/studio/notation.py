@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jamtui.music.faults import Note, Part
-from jamtui.music.theory import note_name, pitch_class
+from jamtui.music.spelling import spelt
+from jamtui.music.theory import Key, pitch_class
 from jamtui.text import one_line
 
 MOST_BARS = 64
@@ -130,7 +131,7 @@ def _broken_tie(token: _Token, following: Sequence[_Token]) -> str:
     return "" if following[0].pitch == token.pitch else "a tie must lead to the same pitch"
 
 
-def write_part(notes: Sequence[Note], meter: Meter, bars: int) -> str:
+def write_part(notes: Sequence[Note], meter: Meter, bars: int, key: Key | None) -> str:
     """The notation of notes that do not overlap, with rests between them."""
     written: list[list[str]] = [[] for _ in range(bars)]
 
@@ -146,7 +147,7 @@ def write_part(notes: Sequence[Note], meter: Meter, bars: int) -> str:
     now = 0.0
     for note in notes:
         put("r", now, note.begin)
-        put(note_name(note.pitch), note.begin, note.end)
+        put(spelt(note.pitch, key), note.begin, note.end)
         now = note.end
     put("r", now, bars * meter.beats)
     return " | ".join(" ".join(bar) for bar in written)

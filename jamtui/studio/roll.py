@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from jamtui.music.faults import Fault, Frame, Part, fault_count
+from jamtui.music.spelling import spelt
 from jamtui.music.theory import note_name
 
 WIDTH, LEFT = 1040, 36
@@ -33,7 +34,7 @@ def piano_roll(parts: Sequence[Part], frame: Frame, faults: Sequence[Fault]) -> 
             shapes.append(
                 f'<rect class="note part-{index}" x="{LEFT + note.begin * beat:.1f}" y="{y}" '
                 f'width="{width:.1f}" height="{_SEMITONE}" rx="1.5">'
-                f"<title>{escape(part.name)} {note_name(note.pitch)}</title></rect>"
+                f"<title>{escape(part.name)} {spelt(note.pitch, frame.key)}</title></rect>"
             )
     shapes.append(f'<path class="playhead" d="M{LEFT} {_TOP}V{bottom}"/>')
     return (

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jamtui.music.faults import Note
+from jamtui.music.theory import MODES, Key
 from jamtui.studio.notation import Meter, NotationError, parse_part, write_part
 
 WALTZ = Meter(3, 4)
@@ -53,4 +54,12 @@ def test_what_is_written_reads_back(steps):
     for gap, length, pitch in steps[:12]:
         notes.append(Note(now + gap / 4, now + (gap + length) / 4, pitch))
         now = notes[-1].end
-    assert parse_part("lead", write_part(notes, WALTZ, 40), WALTZ).notes == tuple(notes)
+    assert parse_part("lead", write_part(notes, WALTZ, 40, None), WALTZ).notes == tuple(notes)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_every_key_s_own_spelling_reads_back(mode):
+    notes = tuple(Note(beat, beat + 1, beat - 12) for beat in range(24))
+    for root in range(12):
+        written = write_part(notes, WALTZ, 8, Key(root, mode))
+        assert parse_part("lead", written, WALTZ).notes == notes

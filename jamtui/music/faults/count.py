@@ -6,7 +6,7 @@ from itertools import combinations
 from jamtui.music.faults.dullness import dullness
 from jamtui.music.faults.harmony import dissonances, parallels, stray_notes, unanswered_leaps
 from jamtui.music.faults.parts import Fault, Frame, Part, bass_of, melody_of
-from jamtui.music.theory import NOTE_NAMES, note_name
+from jamtui.music.spelling import spelt
 
 
 def find_faults(parts: Sequence[Part], frame: Frame) -> list[Fault]:
@@ -36,5 +36,7 @@ def _empty_bars(parts: Sequence[Part], frame: Frame) -> Iterator[Fault]:
 
 def _unresolved_ending(bass: Part | None, frame: Frame) -> Iterator[Fault]:
     if bass and frame.key and (last := bass.notes[-1]).pitch % 12 != frame.key.root:
-        text = f"{bass.name} ends on {note_name(last.pitch)}, not on {NOTE_NAMES[frame.key.root]}"
+        text = (
+            f"{bass.name} ends on {spelt(last.pitch, frame.key)}, not on {frame.key.spelling()[0]}"
+        )
         yield Fault("unresolved_ending", frame.bar_of(last.begin), (bass.name,), text)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from jamtui.music.faults.parts import Fault, Frame, Note, Part
-from jamtui.music.theory import note_name
+from jamtui.music.spelling import spelt
 
 RUBS = {1: "a semitone", 6: "a tritone", 11: "a major seventh"}
 PERFECT = {0: "octaves", 7: "fifths"}
@@ -42,7 +42,8 @@ def dissonances(
                 "dissonance",
                 frame.bar_of(instant),
                 (one.name, other.name) if blame > excuse else (other.name, one.name),
-                f"{one.name}'s {note_name(mine)} and {other.name}'s {note_name(theirs)} are "
+                f"{one.name}'s {spelt(mine, frame.key)} and "
+                f"{other.name}'s {spelt(theirs, frame.key)} are "
                 f"{RUBS[abs(mine - theirs) % 12]} apart on beat {instant % frame.beats + 1:g}",
             )
             break
@@ -108,5 +109,5 @@ def unanswered_leaps(part: Part, frame: Frame) -> Iterator[Fault]:
 
 
 def _about(note: Note, kind: str, why: str, part: Part, frame: Frame) -> Fault:
-    text = f"{part.name}'s {note_name(note.pitch)} {why}"
+    text = f"{part.name}'s {spelt(note.pitch, frame.key)} {why}"
     return Fault(kind, frame.bar_of(note.begin), (part.name,), text)

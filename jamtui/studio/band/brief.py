@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from jamtui.errors import JamError
 from jamtui.music.faults import Frame
-from jamtui.music.theory import NOTE_NAMES, QUALITIES, Chord, parse_key, pitch_class
+from jamtui.music.theory import QUALITIES, Chord, parse_key
 from jamtui.studio.notation import Meter
 from jamtui.text import one_line
 
@@ -92,4 +92,4 @@ def _chord(symbol: str, beats: float) -> Chord:
         raise ValueError(
             f"`{one_line(symbol, 20)}` is not a chord; write a root alone, or with m, {suffixes}"
         )
-    return Chord(NOTE_NAMES[pitch_class(match[1])], quality, beats)
+    return Chord(match[1].capitalize(), quality, beats)

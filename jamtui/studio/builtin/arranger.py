@@ -23,7 +23,7 @@ _MINOR = {
     "answer": ("56 0", "34 0", "36 0"),
     "bridge": ("5 2 3 4", "2 6 5 4", "3 6 2 4", "5 6 2 6", "3 0 5 6"),
 }
-# Keys with few sharps or flats, whose notes all have their usual names.
+# Keys with few sharps or flats.
 _PLAIN_MAJORS = (0, 2, 3, 5, 7, 10)
 _USUAL_BPM = {"calm": 80, "flowing": 100, "lively": 116, "driving": 126}
 _IMAGES = "Paper Slow Amber Linen Northern Small Open"

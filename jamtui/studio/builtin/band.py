@@ -1,9 +1,10 @@
 """The band with no model. The same request and seed always give the same song."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from jamtui.music.faults import Part, fault_count, find_faults
+from jamtui.music.faults import Note, Part, fault_count, find_faults
 from jamtui.studio.band.brief import Brief, Player, frame_of
 from jamtui.studio.band.draft import Draft, assemble
 from jamtui.studio.band.records import Briefed, PartWritten, Song, Verdict
@@ -31,8 +32,7 @@ class BuiltinBand:
             # Each hears the mends made before its own, so that no two can undo each other.
             heard = assemble(brief, song.rounds[-2].notation | current.notation)
             part, remark = _revised(heard, player)
-        notation = write_part(part.notes, brief.meter, brief.bars)
-        return PartWritten(current.number, player, notation, remark)
+        return PartWritten(current.number, player, _written(part.notes, brief), remark)
 
     async def review(self, song: Song, draft: Draft) -> Verdict:
         return criticise(draft, len(song.rounds))
@@ -42,11 +42,15 @@ def _random(song: Song, member: str) -> Random:
     return Random(f"{song.start.seed} {member} {song.start.request.lower().split()}")
 
 
+def _written(notes: Sequence[Note], brief: Brief) -> str:
+    return write_part(notes, brief.meter, brief.bars, frame_of(brief).key)
+
+
 def _first_part(brief: Brief, player: Player, random: Random) -> Part:
     """The first take with no fault of its own, or else the best."""
     takes = []
     for _ in range(_TAKES):
-        notation = write_part(_WRITERS[player](brief, random), brief.meter, brief.bars)
+        notation = _written(_WRITERS[player](brief, random), brief)
         part = parse_part(player, notation, brief.meter)
         faults = find_faults([part], frame_of(brief))
         count = fault_count(f for f in faults if f.kind not in ("empty_bar", "unresolved_ending"))

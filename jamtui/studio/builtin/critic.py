@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jamtui.music.faults import fault_count
 from jamtui.music.faults.dullness import bars_of, rhythm_of
-from jamtui.music.theory import note_name
+from jamtui.music.spelling import spelt
 from jamtui.studio.band.draft import Draft
 from jamtui.studio.band.records import Change, Verdict
 
@@ -46,8 +46,8 @@ def _crossing(draft: Draft) -> Iterator[Change]:
 
 def _praise(draft: Draft) -> str:
     peak = max(draft.parts["lead"].notes, key=lambda note: note.pitch)
-    bar = draft.frame.bar_of(peak.begin)
-    return f"the hook returns, the tune peaks on {note_name(peak.pitch)} in bar {bar} and settles"
+    name, bar = spelt(peak.pitch, draft.frame.key), draft.frame.bar_of(peak.begin)
+    return f"the hook returns, the tune peaks on {name} in bar {bar} and settles"
 
 
 def _listed(bars: list[int]) -> str:

@@ -62,7 +62,7 @@ class Setup(Struct, frozen=True):
 
     @property
     def key_name(self) -> str:
-        return f"{str(self.key).split()[0]} {self.mode}"
+        return f"{self.key.spelling()[0]} {self.mode}"
 
     @property
     def chords(self) -> tuple[Chord, ...]:

@@ -3,7 +3,7 @@
 from textual import events
 from textual.message import Message
 
-from jamtui.music.theory import note_name
+from jamtui.music.spelling import spelt
 from jamtui.studio.chorus.rules import REST, STEPS, TOP_DEGREE, VOICES, is_chord_tone, pitch_of
 from jamtui.ui import rows as r
 from jamtui.ui.chorus.view import VOICE_INKS, Panel
@@ -33,7 +33,7 @@ class Board(Panel):
     def _degree_row(self, degree: int, cell: int) -> Row:
         view, setup = self.view, self.view.game.setup
         fits = is_chord_tone(degree, setup.roots[view.bar])
-        name = note_name(pitch_of(setup.key, view.voice, degree))
+        name = spelt(pitch_of(setup.key, view.voice, degree), setup.key)
         row = inked(f"{degree:>2} {name:<4}{'◆' if fits else ' '} ", "text" if fits else "muted")
         cursor = (view.sketch.step, view.sketch.degree) if view.sketch else None
         for step, token in enumerate(view.grid[view.voice][view.bar]):
