@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -63,6 +64,7 @@ def test_a_song_has_a_hook_a_late_peak_and_a_cadence(seed):
     assert bars[0] in bars[4:]
     assert frame.bar_of(max(lead.notes, key=lambda note: note.pitch).begin) > frame.bars / 2
     assert lead.notes[-1].pitch % 12 == draft.parts["bass"].notes[-1].pitch % 12 == frame.key.root
+    assert (draft.parts["harmony"].notes[-1].pitch - frame.key.root) % 12 in (3, 4)
 
 
 @pytest.mark.parametrize("meter", METERS)
@@ -84,3 +86,11 @@ def test_the_critic_wants_a_tune():
     verdict = criticise(assemble(brief, parts), 1)
     assert not verdict.approve
     assert [change.player for change in verdict.changes] == ["lead"] * 3 + ["harmony"]
+
+
+def test_a_song_in_sharps_is_written_in_sharps():
+    song = builtin_song("a sad ballad in C# minor", 8)
+    draft = final_draft(song)
+    assert "G#m" in map(str, draft.frame.chords)
+    asked = [change.text for change in song.rounds[0].verdicts["checker"].changes]
+    assert not re.search(r"[A-G]b\d", " ".join([*song.rounds[-1].notation.values(), *asked]))

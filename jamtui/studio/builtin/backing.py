@@ -37,7 +37,13 @@ def write_harmony(brief: Brief, random: Random) -> list[Note]:
 
     def pitch(symbol: str, begin: float) -> int:
         voicing = [pitch for pitch in reach if pitch % 12 in frame.tones_at(begin)]
-        return voicing[-4:][order[int(symbol)]]
+        if frame.bar_of(begin) < brief.bars:
+            return voicing[-4:][order[int(symbol)]]
+        # The tune and the bass end on the tonic, which leaves the third to the harmony.
+        root = pitch_class(frame.chord_at(begin).root)
+        third = max(pitch for pitch in voicing if (pitch - root) % 12 in (3, 4))
+        others = [pitch for pitch in voicing[-4:] if (pitch - third) % 12]
+        return (*others[:2], third)[int(symbol)]
 
     def figure(bar: int) -> str:
         length = bar_length(brief)

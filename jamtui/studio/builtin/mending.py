@@ -67,7 +67,7 @@ def _choices(draft: Draft, player: Player, index: int) -> set[int]:
     notes, frame = draft.parts[player].notes, draft.frame
     note = notes[index]
     peak = max(other.pitch for other in notes)
-    if player != "harmony" and (index == len(notes) - 1 or (player, note.pitch) == ("lead", peak)):
+    if index == len(notes) - 1 or (player, note.pitch) == ("lead", peak):
         return {note.pitch}
     reach = {
         "lead": range(note.pitch - 4, min(note.pitch + 5, peak)),
