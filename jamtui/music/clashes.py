@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import combinations
-from math import isfinite
+from math import ceil, isfinite
 
 from jamtui.music.faults.harmony import dissonances, parallels, stray_notes
 from jamtui.music.faults.parts import WEIGHTS, Fault, Frame, Note, Part
@@ -19,8 +19,7 @@ from jamtui.music.program import Line, Track
 from jamtui.music.theory import Chord, parse_key
 from jamtui.pattern.errors import PatternError
 
-MOST_BARS = 8
-BARS_WITHOUT_CHORDS = 4
+FEWEST_BARS, MOST_BARS = 4, 8
 
 _DRUM = re.compile("kick|tom|snare|hat|clap")
 """These may be tuned with `note`, and still take no part in the harmony."""
@@ -28,8 +27,10 @@ _DRUM = re.compile("kick|tom|snare|hat|clap")
 
 def clashes(track: Track, lines: Mapping[str, Line]) -> dict[str, int]:
     """A fault between two lines goes to the one more to blame, so the shares add up."""
-    bars = min(MOST_BARS, track.harmony_bars) if track.chords else BARS_WITHOUT_CHORDS
-    frame = _frame(track.beats, bars, track.key, track.chords)
+    # Over one or two chords a line still has phrases of its own, so a short progression repeats.
+    repeats = ceil(FEWEST_BARS / track.harmony_bars)
+    bars = min(MOST_BARS, repeats * track.harmony_bars)
+    frame = _frame(track.beats, bars, track.key, track.chords * repeats)
     codes = {channel: line.code for channel, line in lines.items() if not line.muted}
     alone = {channel: _alone(code, frame) for channel, code in codes.items()}
     shares = {channel: strays for channel, (_, strays) in alone.items()}

@@ -1,3 +1,5 @@
+"""Clashes are counted over four bars, in which the two chords of TRACK come round twice."""
+
 from msgspec.structs import replace
 
 from jamtui.music.clashes import clashes
@@ -22,19 +24,19 @@ def lead(notes):
 
 def test_the_note_outside_the_chord_takes_the_blame():
     assert shares(d2=BASS, d5=lead("<4 9>")) == {"d2": 0, "d5": 0}
-    assert shares(d2=BASS, d5=lead("<[4 11 7 7] 9>")) == {"d2": 0, "d5": 1}
+    assert shares(d2=BASS, d5=lead("<[4 11 7 7] 9>")) == {"d2": 0, "d5": 2}
 
 
 def test_drums_silence_and_unknown_code_count_nothing():
     others = {"d1": 's "jam_hat*16"', "d3": "mystery 3", "d4": "silence", "d6": 'note "['}
     others["d8"] = 'note "1*4" # s "jam_tom"'
     found = shares(d2=BASS, d5=lead("<[4 11 7 7] 9>"), **others)
-    assert found == dict.fromkeys(others, 0) | {"d2": 0, "d5": 1}
+    assert found == dict.fromkeys(others, 0) | {"d2": 0, "d5": 2}
 
 
 def test_a_loop_may_follow_the_bass_but_not_another_line():
     assert shares(d2=BASS, d5=lead("<12 17>")) == {"d2": 0, "d5": 0}
-    assert shares(d2=BASS, d4=lead("<0 5>"), d5=lead("<12 17>")) == {"d2": 0, "d4": 2, "d5": 0}
+    assert shares(d2=BASS, d4=lead("<0 5>"), d5=lead("<12 17>")) == {"d2": 0, "d4": 6, "d5": 0}
 
 
 def test_a_major_seventh_chord_does_not_clash_with_its_root():
@@ -52,4 +54,10 @@ def test_without_a_key_only_the_lines_can_disagree():
 
 def test_a_waltz_has_one_strong_beat():
     waltz = replace(TRACK, meter="3/4", chords=diatonic_chords(KEY, (0,), 3))
-    assert shares(waltz, d5=lead("2 4 2")) == {"d5": 1}
+    assert shares(waltz, d5=lead("2 4 2")) == {"d5": 4}
+
+
+def test_a_clash_late_in_a_phrase_counts_over_one_chord():
+    drone = replace(TRACK, progression=(0,), chords=diatonic_chords(KEY, (0,)))
+    bass = 'note "-24" # s "jam_sub"'
+    assert shares(drone, d2=bass, d5=lead("<4 4 4 [4 11 7 7]>")) == {"d2": 0, "d5": 1}
