@@ -3,8 +3,8 @@
 import argparse
 import asyncio
 import sys
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from random import randrange
@@ -25,7 +25,7 @@ from jamtui.studio.chorus.results import (
 )
 from jamtui.studio.chorus.rules import FEWEST_BARS, MOST_BARS, USUAL_BARS, VOICES
 from jamtui.studio.chorus.table import HUMAN, Table
-from jamtui.studio.keeping import keep
+from jamtui.studio.keeping import cost_of, keep
 from jamtui.text import counted
 
 _NEWEST = ""
@@ -79,7 +79,9 @@ def run(arguments: argparse.Namespace) -> int:
             from jamtui.ui.chorus.app import run_chorus
 
             run_chorus(game, settings)
-    if arguments.json:
+    if not game.turn:
+        print("No turn was finished, so there is no piece.", file=sys.stderr)
+    elif arguments.json:
         _print_json(result_of(game))
     else:
         print(heading_of(game), *result_lines(game), sep="\n")
@@ -99,7 +101,7 @@ def _play(arguments: argparse.Namespace, settings: Settings, path: Path) -> Game
         raise UsageError("a human seat needs a terminal; try --seats builtin,builtin,builtin,pedal")
     if path.is_file() and path.stat().st_size:
         raise UsageError(f"{path} exists; record under another name")
-    with closing(JournalWriter(path)) as journal:
+    with _kept_only_if_begun(path, table.game), closing(JournalWriter(path)) as journal:
 
         def record(records: Sequence[GameRecord]) -> None:
             keep(journal, *records)
@@ -112,7 +114,21 @@ def _play(arguments: argparse.Namespace, settings: Settings, path: Path) -> Game
             run_chorus(table.game, settings, partial(table.play, record))
         else:
             asyncio.run(table.play(record))
+    if table.spending.calls:
+        print(cost_of(table.spending), file=sys.stderr)
     return table.game
+
+
+@contextmanager
+def _kept_only_if_begun(path: Path, game: Game) -> Iterator[None]:
+    """A game without a turn would only get in the way of `--replay`."""
+    is_new = not path.exists()
+    try:
+        yield
+    finally:
+        if is_new and not game.turn:
+            with suppress(OSError):
+                path.unlink()
 
 
 def _tell(records: Sequence[GameRecord]) -> None:

@@ -1,11 +1,13 @@
-"""Writing the studio's journals and files, where a failure must stop the work."""
+"""Keeping the studio's journals, files and bill. A failure to write must stop the work."""
 
 from pathlib import Path
 
 from msgspec import Struct
 
+from jamtui.agents.providers import Spending
 from jamtui.errors import JamError
 from jamtui.sets.journal import JournalWriter
+from jamtui.text import counted
 
 
 def keep(journal: JournalWriter, *records: Struct) -> None:
@@ -19,3 +21,7 @@ def write_text(path: Path, text: str) -> None:
         path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise JamError(f"cannot write {path}: {error.strerror}") from error
+
+
+def cost_of(spending: Spending) -> str:
+    return f"{counted(spending.calls, 'model call')}, ${spending.cost:.2f}"

@@ -170,3 +170,9 @@ def test_a_game_replays_and_exports_from_its_journal(tmp_path, capsys):
     journal.write_text("".join(lines).replace('"piece":', '"piece":1', 1))
     with pytest.raises(JamError, match="turn 1 do not give its recorded score"):
         read_game(journal)
+
+
+def test_a_game_with_a_model_tells_what_it_cost(capsys):
+    with OpenAIServer(lambda prompt: {"steps": BAR}) as server:
+        assert main(["chorus", "--bars=4", f"--seats={server.choice},pedal,pedal,pedal"]) == 0
+    assert capsys.readouterr().err.endswith("4 model calls, $0.00\n")

@@ -71,3 +71,12 @@ def test_two_people_share_the_keyboard_and_may_leave(tmp_path):
         screen.press("q", "y")
         assert screen.exit_code() == 0
         assert "1 bar of 8 (unfinished)" in screen.text()
+
+
+def test_leaving_before_the_first_turn_records_and_scores_nothing(tmp_path):
+    with Terminal("chorus", "--dirt=none", "--record", tmp_path / "game.jsonl") as screen:
+        screen.wait_for("your move")
+        screen.press("q", "y")
+        assert screen.exit_code() == 0
+        assert "there is no piece" in screen.text()
+    assert not (tmp_path / "game.jsonl").exists()

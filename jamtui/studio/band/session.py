@@ -16,7 +16,7 @@ from jamtui.studio.band.records import Briefed, Published, Settled, Song, SongRe
 from jamtui.studio.band.telling import ending_of, progress_of
 from jamtui.studio.builtin.band import BuiltinBand
 from jamtui.studio.builtin.request import is_understood
-from jamtui.text import counted
+from jamtui.studio.keeping import cost_of
 
 _UNKNOWN_WORDS = (
     "The built-in band knows none of those words, so it chooses freely.\n"
@@ -54,7 +54,7 @@ def compose(
 
     settled = asyncio.run(_produce(song, gateway, record))
     if spending.calls:
-        tell(f"{counted(spending.calls, 'model call')}, ${spending.cost:.2f}")
+        tell(cost_of(spending))
     if settled.ending == "failed":
         publish(song, folder)
         raise JamError(
