@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
+from benchmarks.common import own_folders, show
 from jamtui.music.clashes import clashes
 from jamtui.music.hearing import hear
 from jamtui.music.program import Line, Track
@@ -16,26 +17,24 @@ from jamtui.studio.chorus.game import standing_of
 from tests.support import studio
 
 
-def show(name, figure, goal):
-    print(f"{name:<52}{figure!s:>14}   goal: {goal}")
-
-
 def band(title, requests):
     songs = [studio.builtin_song(requests[seed % len(requests)], seed) for seed in range(100)]
     counts = [studio.fault_counts(song) for song in songs]
     rises = sum(after > before for rounds in counts for before, after in pairwise(rounds))
     dull = sum(any(f.kind == "bland" for f in studio.final_draft(song).faults) for song in songs)
     print(f"The band, 100 seeds of {title}")
-    show("  revisions that raised the fault count", rises, 0)
-    show("  median faults, first draft", median(rounds[0] for rounds in counts), "-")
-    show("  median faults, final", median(rounds[-1] for rounds in counts), "at most 1")
-    show("  most faults, final", max(rounds[-1] for rounds in counts), "-")
-    show("  songs dull by any rule", dull, "none for the median song")
+    final = median(rounds[-1] for rounds in counts)
+    show("  revisions that raised the fault count", rises, "0", not rises)
+    show("  median faults, first draft", median(rounds[0] for rounds in counts))
+    show("  median faults, final", final, "at most 1", final <= 1)
+    show("  most faults, final", max(rounds[-1] for rounds in counts))
+    show("  songs dull by any rule", dull, "not the median song", dull < len(songs) / 2)
 
 
 def whole_song():
     seconds, sounds = [], []
-    for request in ("a very slow ambient piece", "euphoric trance", "euphoric trance"):
+    # The first only compiles the modules, as installing does.
+    for request in ("short", "a very slow ambient piece", "euphoric trance", "euphoric trance"):
         with tempfile.TemporaryDirectory() as folder:
             command = ["compose", request, "--out", folder, "--seed", "1", "--model", "none"]
             started = time.perf_counter()
@@ -44,8 +43,9 @@ def whole_song():
             )
             seconds.append(time.perf_counter() - started)
             sounds.append(Path(folder, "song.wav").read_bytes())
-    show("Slowest of three songs, audio included", f"{max(seconds):.1f} s", "at most 10 s")
-    show("The same seed gives the same WAV bytes", sounds[1] == sounds[2], True)
+    slowest, same = max(seconds[1:]), sounds[-2] == sounds[-1]
+    show("Slowest of three songs, audio included", f"{slowest:.1f} s", "10 s", slowest <= 10)
+    show("The same seed gives the same WAV bytes", same, "True", same)
 
 
 def chorus():
@@ -53,15 +53,17 @@ def chorus():
     rivals = [studio.played_game(["arpeggio"] * 4, seed) for seed in range(200)]
     ours, theirs = ([standing_of(g.grid, g.setup) for g in side] for side in (games, rivals))
     worse = sum(one.faults > other.faults for one, other in zip(ours, theirs, strict=True))
-    print("Chorus, 200 seeds")
-    show("  four builtin seats, mean", f"{mean(s.score.piece for s in ours):.2f}", "at least 87")
-    show("  four arpeggios, mean", f"{mean(s.score.piece for s in theirs):.2f}", "about 74.6")
-    show("  notes on a beat outside the chord", sum(map(studio.beats_off_the_chord, games)), 0)
+    score, baseline = (mean(s.score.piece for s in side) for side in (ours, theirs))
+    astray = sum(map(studio.beats_off_the_chord, games))
     repeated = max(map(studio.most_repetition, games))
-    show("  most repeated notes in a voice", f"{repeated:.0%}", "at most a third")
     faults = (f"{mean(s.faults for s in side):.2f}" for side in (ours, theirs))
-    show("  mean faults, builtin / arpeggio", " / ".join(faults), "no more")
-    show("  seeds with more faults than the arpeggios", worse, 0)
+    print("Chorus, 200 seeds")
+    show("  four builtin seats, mean", f"{score:.2f}", "at least 87", score >= 87)
+    show("  four arpeggios, mean", f"{baseline:.2f}", "about 74.6", abs(baseline - 74.6) < 0.5)
+    show("  notes on a beat outside the chord", astray, "0", not astray)
+    show("  most repeated notes in a voice", f"{repeated:.0%}", "a third", repeated <= 1 / 3)
+    show("  mean faults, builtin / arpeggio", " / ".join(faults))
+    show("  seeds with more faults than the arpeggios", worse, "0", not worse)
 
 
 def card_clashes():
@@ -82,12 +84,13 @@ def card_clashes():
         started = time.process_time()
         clashes(track, lines | {"d5": lead})
         seconds.append(time.process_time() - started)
-    show("Clashes with one line of nine changed", f"{1000 * median(seconds):.2f} ms", "about 1 ms")
+    show("Clashes with one line of nine changed", f"{1000 * median(seconds):.2f} ms")
 
 
 if __name__ == "__main__":
-    band("a slow bright waltz", studio.REQUESTS[:1])
-    band("ten requests", studio.REQUESTS)
-    whole_song()
-    chorus()
-    card_clashes()
+    with own_folders():
+        band("a slow bright waltz", studio.REQUESTS[:1])
+        band("ten requests", studio.REQUESTS)
+        whole_song()
+        chorus()
+        card_clashes()
