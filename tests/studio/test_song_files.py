@@ -49,7 +49,11 @@ def test_the_audio_repeats_exactly_and_sounds_the_score(folder, tmp_path):
 def test_ctrl_c_stops_the_rendering_and_the_same_command_finishes(tmp_path):
     command = ["compose", "a waltz at 40 bpm", "--seed=1", "--model=none", f"--out={tmp_path}"]
     with subprocess.Popen(
-        [sys.executable, "-m", "jamtui", *command], stderr=subprocess.PIPE, text=True
+        [sys.executable, "-m", "jamtui", *command],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell starts its background jobs deaf to Ctrl-C, and their children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         until(lambda: any(tmp_path.glob(".jamtui-*")))
         run.send_signal(signal.SIGINT)
