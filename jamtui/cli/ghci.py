@@ -7,15 +7,18 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from itertools import pairwise
 from multiprocessing.connection import Connection
 from pathlib import Path
+from queue import Queue
 
 from jamtui.config.files import read_text
 from jamtui.errors import JamError
 from jamtui.remote import rendezvous
-from jamtui.remote.editor_input import inputs, is_booting
+from jamtui.remote.editor_input import inputs, without_booting
 from jamtui.text import printable
 
 # Editors call GHCi with these to find Tidal's version and boot file.
@@ -28,17 +31,30 @@ class Repl:
     def __init__(self, jamtui: Connection) -> None:
         self._jamtui: Connection | None = jamtui
         self._prompt = "tidal> "
+        self._waiting: Queue[str | None] = Queue()
 
     def run(self, scripts: Iterable[str], lines: Iterable[str]) -> None:
         print("Joined to jamtui: what you evaluate plays there.")
         for script in scripts:
             self._obey(f":script {script}")
         print(self._prompt, end="", flush=True)
+        threading.Thread(target=self._read, args=(lines,), daemon=True).start()
+        while (code := self._waiting.get()) is not None:
+            self._obey(code)
+            self._waiting.task_done()
+            print(self._prompt, end="", flush=True)
+
+    def _read(self, lines: Iterable[str]) -> None:
         for code in inputs(lines):
             if re.fullmatch(r":q(u(it?)?)?", code.strip()):
-                return
-            self._obey(code)
-            print(self._prompt, end="", flush=True)
+                break
+            # A hush passes a slow statement, and is sent in its turn too, for those before it.
+            if code.strip() in ("hush", "panic") and self._waiting.unfinished_tasks:
+                with suppress(OSError), rendezvous.connect() or nullcontext() as express:
+                    if express:
+                        express.send_bytes(code.encode())
+            self._waiting.put(code)
+        self._waiting.put(None)
 
     def _obey(self, code: str, depth: int = 0) -> None:
         try:
@@ -49,7 +65,7 @@ class Repl:
                     self._obey(inner, depth + 1)
             elif prompt := re.fullmatch(r':set\s+prompt\s+"(.*)"', code.strip()):
                 self._prompt = prompt[1].replace("\\4", "\4").replace("\\n", "\n")
-            elif code.strip() and not is_booting(code) and (output := self._evaluate(code)):
+            elif (code := without_booting(code)).strip() and (output := self._evaluate(code)):
                 print(printable(output))
         except JamError as error:
             print(f"<interactive>: error: {printable(str(error))}", file=sys.stderr, flush=True)

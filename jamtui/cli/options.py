@@ -2,17 +2,19 @@
 
 import argparse
 import random
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from jamtui.agents.choices import open_panel
-from jamtui.config.settings import Settings, load_settings
+from jamtui.config.settings import MusicSettings, Settings, load_settings
 from jamtui.engine.setup import Setup
 from jamtui.errors import JamError, UsageError
 from jamtui.music.plan import Plan
-from jamtui.sets.journal import recorded_sets, set_path
+from jamtui.sets.journal import read_journal, recorded_sets, set_path
+from jamtui.sets.records import SetStarted
 
 # Each flag's place in the settings.
 _SETTINGS = {
@@ -65,6 +67,8 @@ def add_set_arguments(parser: argparse.ArgumentParser) -> None:
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
     merged: dict[str, Any] = msgspec.to_builtins(load_settings(arguments.config))
+    if getattr(arguments, "resume", None) is not None:
+        merged["music"] |= _recorded_music(_journal(arguments))
     for flag, (section, name) in _SETTINGS.items():
         if (value := getattr(arguments, flag, None)) is not None:
             merged[section][name] = value
@@ -87,6 +91,16 @@ def setup_from(arguments: argparse.Namespace, settings: Settings, plan: Plan | N
         tracks=arguments.tracks,
         moves=arguments.moves,
     )
+
+
+def _recorded_music(journal: Path) -> dict[str, Any]:
+    """A resumed set goes on as it was asked to be, unless a flag says otherwise."""
+    opening = next(read_journal(journal))
+    assert isinstance(opening, SetStarted)
+    with suppress(msgspec.ValidationError, KeyError):
+        music = msgspec.to_builtins(msgspec.convert(opening.settings["music"], MusicSettings))
+        return {name: value for name, value in music.items() if name != "mode"}
+    return {}
 
 
 def _journal(arguments: argparse.Namespace) -> Path:

@@ -40,23 +40,34 @@ class Controls:
         self._dropped: dict[str, str] = {}
 
     def toggle(self, command: c.Toggle) -> None:
-        channel, desk = command.channel, self._fold.now.desk
-        if command.switch == "lock":
-            locked = _toggled(desk.locked, channel)
-            verb = "locked" if channel in locked else "unlocked"
-            self._session.set_desk(replace(desk, locked=locked), f"{verb} {channel}")
-            return
-        line = self._line(channel)
-        if command.switch == "solo":
-            solo = _toggled(desk.solo, channel)
-            self._session.set_desk(
-                replace(desk, solo=solo), f"solo {'on' if channel in solo else 'off'} for {channel}"
-            )
-        elif channel in self._fold.now.lines and line.muted and channel not in desk.muted:
-            self._at_once(Move("unmute", channel), replace(line, muted=False, fade_in=None))
-        else:
-            move = Move("unmute" if channel in desk.muted else "mute", channel)
-            self._book(move, Patch(desk=replace(desk, muted=_toggled(desk.muted, channel))))
+        {"mute": self._mute, "solo": self._solo, "lock": self._lock}[command.switch](
+            command.channel
+        )
+
+    def _mute(self, channel: str) -> None:
+        desk, line = self._fold.now.desk, self._fold.now.lines.get(channel)
+        if channel not in desk.muted:
+            self._line(channel)
+            if line and line.muted:
+                self._at_once(Move("unmute", channel), replace(line, muted=False, fade_in=None))
+                return
+        move = Move("unmute" if channel in desk.muted else "mute", channel)
+        self._book(move, Patch(desk=replace(desk, muted=_toggled(desk.muted, channel))))
+
+    def _solo(self, channel: str) -> None:
+        self._line(channel)
+        desk = self._fold.now.desk
+        if channel in (solo := _toggled(desk.solo, channel)):
+            self._spare(channel)
+        words = f"solo {'on' if channel in solo else 'off'} for {channel}"
+        self._session.set_desk(replace(desk, solo=solo), words)
+
+    def _lock(self, channel: str) -> None:
+        desk = self._fold.now.desk
+        if channel in (locked := _toggled(desk.locked, channel)):
+            self._spare(channel)
+        words = f"{'locked' if channel in locked else 'unlocked'} {channel}"
+        self._session.set_desk(replace(desk, locked=locked), words)
 
     def hand_over(self, command: c.HandOver) -> None:
         channel, line = command.channel, self._line(command.channel)
@@ -68,7 +79,7 @@ class Controls:
         move = Move("hand_over", channel, role or "", reason=f"hand over {channel}")
         self._at_once(move, replace(line, owner="copilot", role=role))
         if channel in self._fold.now.desk.locked:
-            self.toggle(c.Toggle("lock", channel))
+            self._lock(channel)
 
     def hold_phase(self) -> None:
         desk = self._fold.now.desk
@@ -122,8 +133,7 @@ class Controls:
             raise JamError("there is nothing to redo")
         step = self._fold.history.undone[-1]
         bar = self._booking.free_from(None if step.patch.track else step.patch.lines)
-        if step.patch.track:
-            bar = max(bar, step.patch.track.bar)
+        bar = max(bar, step.bar)
         self._booking.restore(
             "redo", f"redo: {step.words}", step.patch, self._transport.on_bar(bar)
         )
@@ -178,6 +188,14 @@ class Controls:
             )
             return
         self._session.ledger.note("Tidal", words, "error")
+
+    def _spare(self, channel: str) -> None:
+        """Keep a line that the performer holds on to from being taken away by a queued card."""
+        scenes = [scene for _, scene in self._fold.timeline()]
+        line = scenes[0].lines.get(channel)
+        later = (scene.lines.get(channel) for scene in scenes)
+        if line and any(not new or new.muted or new.origin != line.origin for new in later):
+            self._booking.make_way(channel)
 
     def _tempo(self, text: str) -> float:
         if self._session.follows:

@@ -113,6 +113,10 @@ class Decisions:
         if card not in self._queued:
             raise JamError("only a card can be retimed; cancel this, and do it again")
         idea, old, decision, edits = self._queued[card]
+        queued = (change for change in self._fold.queue if change.card == card)
+        spared = {m.channel for m in queued if isinstance(m, r.Moved) and m.channel and not m.code}
+        idea = replace(idea, moves=tuple(m for m in idea.moves if m.channel not in spared))
+        edits = {channel: code for channel, code in edits.items() if channel not in spared}
         self._ledger.write(r.Cancelled(card=card, why="retimed", words=idea.words))
         track, soonest = self._fold.next.track, self._session.booking.soonest(idea)
         bar = old + steps
@@ -120,6 +124,17 @@ class Decisions:
             phrase = track.next_phrase(old + 1 if steps > 0 else old - track.phrase)
             bar = phrase if phrase >= soonest else bar
         self.play(idea, card, max(bar, soonest), decision, edits)
+
+    def cancel_unasked_retuning(self) -> None:
+        """Under a line of the performer's, key and tempo change only by a card that asked."""
+        track = self._fold.now.track
+        for change in list(self._fold.queue):
+            new = change.patch.track if isinstance(change, r.Moved) else None
+            new = change.track() if isinstance(change, r.TrackStarted) else new
+            by_itself = change.card in self._queued and self._queued[change.card][2] == "auto"
+            retunes = track and new and (new.key, new.bpm) != (track.key, track.bpm)
+            if retunes and by_itself and self.is_movable(change.card):
+                self.cancel(change.card)
 
     def words_of(self, card: int) -> str:
         for change in self._fold.queue:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 
 from jamtui.agents.crew import Crew
 from jamtui.engine import commands as c
@@ -11,10 +12,11 @@ from jamtui.engine.autopilot import Autopilot
 from jamtui.engine.controls import Controls
 from jamtui.engine.decisions import Decisions
 from jamtui.engine.dispatch import ALWAYS_HEARD, obey
-from jamtui.engine.events import Ended, Levels
+from jamtui.engine.events import Ended, Levels, Reply
 from jamtui.engine.models import Models
 from jamtui.engine.offer import Offer
-from jamtui.engine.own_code import OwnCode
+from jamtui.engine.own_code import HUSHED_FIRST, OwnCode
+from jamtui.engine.own_lines import OwnLines
 from jamtui.engine.session import Session
 from jamtui.engine.table import Table
 from jamtui.engine.tempo import TempoFollower
@@ -34,12 +36,17 @@ class Engine:
         self.controls = Controls(session, self.decisions)
         self.autopilot = Autopilot(session, self.table)
         self.agents = Agents(session, crew, self.table, self.decisions, self.autopilot, models)
-        self.own_code = OwnCode(session, lambda panic: self.hush(panic=panic))
+        self.own_code = OwnCode(
+            session,
+            OwnLines(session, self.controls, self.decisions),
+            lambda panic: self.hush(panic=panic),
+        )
         self.ended: Ended | None = None
         self.revision = 0
         """Goes up with whatever changes the view but not the fold."""
         self.unvouched = self._unvouched()
-        self._opened = False
+        self._opened = self._fading = False
+        self._definitions_to_run = list(self._fold.definitions)
         self._held: list[c.AnyCommand] = []
         self._synced: object = None
         self._last_fault = ""
@@ -59,7 +66,11 @@ class Engine:
         self.keep_time()
         with self.guard("the start"):
             if not self._opened and self._is_ready():
-                self._open()
+                # A resumed set's lines may need its definitions, so those go first.
+                self.own_code.redefine(self._definitions_to_run)
+                self._definitions_to_run = []
+                if not self.own_code.is_busy:
+                    self._open()
             self._tempo.follow()
         self._send()
         with self.guard("an agent"):
@@ -71,6 +82,9 @@ class Engine:
         with self.guard("asking a model"):
             if self._end_at is None:
                 self.agents.ask(last_track=self._tracks == self.session.setup.tracks)
+        if self._fading and self._fold.next.heard():
+            # The performer took the fade back, or played over it.
+            self._fading, self._end_at = False, None
         if self._end_at is not None and self._fold.position >= self._end_at:
             self.end()
 
@@ -131,7 +145,9 @@ class Engine:
         session, self._opened = self.session, True
         if track := self._fold.now.track or self._fold.next.track:
             session.start(track.cps, resuming=True)
-            self.own_code.redefine(list(self._fold.definitions))
+            if barred := list(filterfalse(session.may_write, self._fold.next.lines)):
+                told = f"{', '.join(barred)} of this set will not play; see --channels"
+                self._ledger.note("jamtui", told, "warning")
         elif session.setup.own_material:
             session.start_own_track()
         self._tempo.set_at = session.first_bar
@@ -193,7 +209,8 @@ class Engine:
 
     def fade_out(self) -> None:
         self.autopilot.mode = "ask"
-        self._end_at = self.controls.fade_out() if self._fold.now.heard() else 0
+        self._fading = bool(self._fold.now.heard())
+        self._end_at = self.controls.fade_out() if self._fading else 0
 
     def is_hushed(self) -> bool:
         return not (self._fold.now.heard() or self._fold.now.leaving or self._fold.queue)
@@ -202,7 +219,10 @@ class Engine:
         self.session.sender.hush(panic=panic)
         self.autopilot.mode = "ask"
         self.own_code.hushed()
-        self._held = [held for held in self._held if not isinstance(held, c.Accept)]
+        for held in self._held:
+            if isinstance(held, c.Evaluate | c.Edit):
+                self._ledger.tell(Reply(ticket=held.ticket, error=HUSHED_FIRST))
+        self._held = []
         if self.is_hushed():
             self._ledger.note("You", "panic: every note is cut" if panic else "hush")
         else:

@@ -15,6 +15,7 @@ from jamtui.music.plan import Plan
 from jamtui.sets.fold import Fold
 from jamtui.sets.journal import JournalWriter, read_journal
 from jamtui.sets.records import SetStarted, TrackStarted
+from jamtui.sets.undo import UndoHistory
 
 
 def open_set(setup: Setup, tell: Callable[[AnyEvent], None]) -> tuple[Ledger, list[Plan]]:
@@ -26,6 +27,8 @@ def open_set(setup: Setup, tell: Callable[[AnyEvent], None]) -> tuple[Ledger, li
             fold.apply(record)
             if isinstance(record, TrackStarted) and record.plan:
                 plans = [*plans[1 - TRACKS_REMEMBERED :], record.plan]
+        # Undo could bring back code that was never shown for consent.
+        fold.history = UndoHistory()
     ledger = Ledger(JournalWriter(path, resume=setup.resume), fold, tell)
     if not setup.resume:
         # Only what shaped the music: a set gets shared, and paths and commands are private.

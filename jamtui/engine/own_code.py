@@ -1,26 +1,19 @@
-"""The performer's own Tidal: checked by the player, then put on its channels as theirs."""
+"""Runs the performer's own Tidal: each block is checked by the player before any of it acts."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from itertools import count
 
-from msgspec.structs import replace
-
 from jamtui.engine.events import Reply
+from jamtui.engine.own_lines import OwnLines
+from jamtui.engine.scoping import with_locals
 from jamtui.engine.session import Session
 from jamtui.errors import JamError
-from jamtui.music.moves import Move
-from jamtui.music.patch import Patch
-from jamtui.music.program import Fade, Line
-from jamtui.music.rewrite import statement as written
 from jamtui.pattern.blocks import split_blocks
 from jamtui.pattern.errors import Unsupported
-from jamtui.pattern.names import known_names
-from jamtui.pattern.parser import parse, walk
+from jamtui.pattern.parser import parse
 from jamtui.pattern.statements import Statement
-from jamtui.pattern.tree import Name, Opaque, String
 from jamtui.sets.records import Evaluated
 from jamtui.sound.player import Answer
 
@@ -29,17 +22,16 @@ Job = Generator[None, Answer, str]
 """Asks the player, waits for each answer, and returns what to tell the performer."""
 
 MAX_CODE_LENGTH = 200_000
+HUSHED_FIRST = "hush came first, so this was not played"
 _LANES_KEPT = 64
-_BEYOND_SOUND = re.compile(r"cps|midi\w*|cc[nv]|nrpn[nv]|progNum")
-_CROSSFADES = ("xfade", "clutch", "interpolate")
-_USUAL_TRANSITION_BARS = 4
 
 
 class OwnCode:
-    """Jobs run one at a time and in order, as statements would in GHCi."""
+    """Jobs run one at a time and in order, as statements would in GHCi. Only hush goes first."""
 
-    def __init__(self, session: Session, hush: Callable[[bool], None]) -> None:
-        self._session, self._ledger, self._hush = session, session.ledger, hush
+    def __init__(self, session: Session, lines: OwnLines, hush: Callable[[bool], None]) -> None:
+        self._session, self._ledger = session, session.ledger
+        self._lines, self._hush = lines, hush
         self._jobs: deque[tuple[int | None, str, Job]] = deque()
         self._questions = count(1)
         self._awaited: int | None = None
@@ -47,8 +39,16 @@ class OwnCode:
         self.onsets: dict[str, Onsets] = {}
         """What Tidal said of the lines that it checked, by their code."""
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
+
     def evaluate(self, ticket: int, code: str, *, at_once: bool) -> None:
-        self._submit(ticket, code, self._evaluation(code, at_once, self._hushes))
+        if code.strip() in ("hush", "panic"):
+            self._hush(code.strip() == "panic")
+            self._ledger.tell(Reply(ticket=ticket))
+        else:
+            self._submit(ticket, code, self._evaluation(code, at_once, self._hushes))
 
     def edit(self, ticket: int, channel: str, code: str, play: Callable[[str], str]) -> None:
         """Check an edited card's code, then hand its expression to `play`."""
@@ -56,7 +56,7 @@ class OwnCode:
 
     def redefine(self, definitions: list[str]) -> None:
         for code in definitions:
-            self._submit(None, code, self._redefinition(code))
+            self._submit(None, code, self._running(code))
 
     def hushed(self) -> None:
         """Code that was sent before a hush must not sound after it."""
@@ -106,7 +106,7 @@ class OwnCode:
         if len(self.onsets) > _LANES_KEPT:
             del self.onsets[next(iter(self.onsets))]
 
-    def _redefinition(self, code: str) -> Job:
+    def _running(self, code: str) -> Job:
         return (yield from self._ask(self._session.player.evaluate, code)).output
 
     def _editing(self, channel: str, code: str, play: Callable[[str], str], hushes: int) -> Job:
@@ -123,83 +123,39 @@ class OwnCode:
         return play(expression)
 
     def _evaluation(self, code: str, at_once: bool, hushes: int) -> Job:
-        writes: list[Statement] = []
-        outputs = []
-        for found in _statements(code):
-            if found.kind == "hush":
-                self._hush(found.code.startswith("panic"))
-                writes, hushes = [], self._hushes
+        outputs, actions = [], []
+        for found in with_locals(_statements(code), self._session.player):
+            if found.kind in ("definition", "command"):
+                outputs.append((yield from self._running(found.code)))
+                self._ledger.write(Evaluated(code=found.code, kind=found.kind))
                 continue
             if found.channel and found.expression is not None:
                 if not self._session.may_write(found.channel):
                     raise JamError(f"{found.channel} was not handed to jamtui; see --channels")
                 yield from self._checking(found.expression)
+            actions.append(found)
+        writes: list[Statement] = []
+        for found in actions:
+            self._not_hushed_since(hushes)
+            if found.kind == "hush":
+                self._hush(found.code.startswith("panic"))
+                # What follows a hush in its block is not to wait in silence for the bar.
+                writes, hushes, at_once = [], self._hushes, True
+                continue
+            if self._lines.takes(found):
                 writes.append(found)
-            else:
-                outputs.append((yield from self._redefinition(found.code)))
+            elif not self._lines.switches(found.code):
+                outputs.append((yield from self._running(found.code)))
+                self._lines.yield_to(found)
             self._ledger.write(Evaluated(code=found.code, kind=found.kind))
         if writes:
             self._not_hushed_since(hushes)
-            self._write(writes, at_once=at_once)
+            self._lines.write(writes, at_once=at_once)
         return "\n".join(filter(None, outputs))
 
     def _not_hushed_since(self, hushes: int) -> None:
         if hushes != self._hushes:
-            raise JamError("hush came first, so this was not played")
-
-    def _write(self, statements: list[Statement], *, at_once: bool) -> None:
-        session = self._session
-        if session.fold.next.track is None:
-            session.start_own_track()
-        channels = {found.channel for found in statements}
-        if at_once:
-            session.sender.drop_trials(lambda trial: not channels.isdisjoint(trial.patch.lines))
-        session.sender.end_trials(session.transport.earliest)
-        steps, desk = [], session.fold.now.desk
-        for found in statements:
-            assert found.channel and found.expression is not None
-            channel, code = found.channel, found.expression
-            session.booking.make_way(channel)
-            wait, fade = _transition(found.transition)
-            bar = session.transport.earliest + wait
-            now = at_once and not (wait or fade)
-            old, stops = session.fold.next.lines.get(channel), code.strip() == "silence"
-            line = Line(code, owner="performer", fade_in=Fade(bar, fade) if fade else None)
-            if old and old.owner == "performer":
-                line = replace(line, role=old.role)
-            move = Move("write", channel, "", None if stops else code, written(channel, code))
-            when = session.transport.at_once() if now else session.transport.on_bar(bar)
-            steps.append((move, Patch({channel: None if stops else line}, fade=fade), when))
-            if not stops and channel not in desk.locked and self._starts_locked(code):
-                desk = replace(desk, locked=(*desk.locked, channel))
-        card = self._ledger.new_card()
-        self._ledger.write(*session.booking.moves(steps, card, "human", "accepted"))
-        if newly := [
-            channel for channel in desk.locked if channel not in session.fold.now.desk.locked
-        ]:
-            locked = replace(session.fold.now.desk, locked=desk.locked)
-            session.set_desk(locked, f"{', '.join(newly)} starts locked: agents cannot read it")
-
-    def _starts_locked(self, code: str) -> bool:
-        try:
-            root = parse(code)
-        except Unsupported:
-            return True
-        defined = {
-            n
-            for text in self._session.fold.definitions
-            for s in _statements(text)
-            for n in s.defines
-        }
-        redefined = defined.intersection(known_names())
-        return isinstance(root, Opaque) or any(
-            (
-                isinstance(node, Name)
-                and (node.name in redefined or _BEYOND_SOUND.fullmatch(node.name))
-            )
-            or (isinstance(node, String) and node.text.startswith("midi"))
-            for node in walk(root)
-        )
+            raise JamError(HUSHED_FIRST)
 
 
 def _statements(code: str) -> list[Statement]:
@@ -208,15 +164,3 @@ def _statements(code: str) -> list[Statement]:
             f"that is over the limit of {MAX_CODE_LENGTH:,} characters; send it in parts"
         )
     return [found for block in split_blocks(code) for found in block.statements]
-
-
-def _transition(text: str | None) -> tuple[int, int]:
-    """Bars to wait and bars to fade. Tidal's own transitions would lose the line's gates."""
-    if text is None:
-        return 0, 0
-    name, _channel, *arguments = text.split()
-    given = arguments and arguments[0].isdecimal()
-    bars = min(64, int(arguments[0])) if given else _USUAL_TRANSITION_BARS
-    if name.startswith(_CROSSFADES):
-        return 0, max(1, -(-bars // 2))
-    return (bars if given or name == "anticipate" else 0), 0

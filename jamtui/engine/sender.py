@@ -28,8 +28,11 @@ class Trial(NamedTuple):
 
 
 class Sender:
-    def __init__(self, player: Player, dirt: Dirt, cue_orbit: int | None) -> None:
+    def __init__(
+        self, player: Player, dirt: Dirt, cue_orbit: int | None, may_write: Callable[[str], bool]
+    ) -> None:
         self._player, self._dirt, self._cue_orbit = player, dirt, cue_orbit
+        self._may_write = may_write
         self.trials: tuple[Trial, ...] = ()
         self._sent: dict[str, str] = {}
         self._tempos: list[tuple[int, float]] = []
@@ -44,7 +47,8 @@ class Sender:
             timeline = [(max(position, first_bar), scene) for position, scene in timeline]
         for trial in self.trials if self._cue_orbit is None else ():
             timeline = _with_trial(timeline, trial)
-        wanted = expressions(timeline, offset)
+        everything = expressions(timeline, offset).items()
+        wanted = {channel: code for channel, code in everything if self._may_write(channel)}
         cues = (part for trial in self.trials for part in _cue(fold, trial))
         if self._cue_orbit is not None and (cue := stacked(list(cues))):
             wanted[CUE_CHANNEL] = f"({cue}) # orbit {self._cue_orbit}"
@@ -74,7 +78,7 @@ class Sender:
         return self.trials != before
 
     def forget(self, channel: str) -> None:
-        """The player no longer holds what it was sent there."""
+        """The player may no longer hold what it was sent there."""
         self._sent[channel] = ""
 
     def _set_tempo(self, changes: list[tuple[int, float]]) -> None:

@@ -1,6 +1,7 @@
 """The parts of a running set that every piece of the engine shares."""
 
 from collections.abc import Callable
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -32,7 +33,7 @@ class Session:
         self.ledger, self.fold, self.player, self.dirt = ledger, ledger.fold, player, dirt
         self.transport = Transport(player, ledger, clock)
         self.booking = Booking(ledger, self.transport)
-        self.sender = Sender(player, dirt, self.settings.dirt.cue_orbit)
+        self.sender = Sender(player, dirt, self.settings.dirt.cue_orbit, self.may_write)
         self.style, self._subgenre = find_style(self.settings.music.style)
         self._styles = {self.style.name: self.style}
         handed = self.settings.tidal.channels
@@ -63,7 +64,8 @@ class Session:
 
     def situation(self, bar: int, starting: Plan | None = None) -> Situation:
         scene = self.fold.next
-        if barred := tuple(channel for channel in CHANNELS if not self.may_write(channel)):
+        # A soloed line is all that is heard, so the arc must not take it away.
+        if barred := (*scene.desk.solo, *filterfalse(self.may_write, CHANNELS)):
             scene = replace(scene, desk=replace(scene.desk, locked=scene.desk.locked + barred))
         track = starting or scene.track
         name = track.style if track else self.style.name
@@ -115,9 +117,9 @@ class Session:
 
 
 def kept_lines(scene: Scene) -> list[str]:
-    """What sounds on through a change of track: the performer's lines, and locked ones."""
+    """What sounds on through a change of track: the performer's, locked and soloed lines."""
     return [
         channel
         for channel, line in scene.heard().items()
-        if line.owner == "performer" or channel in scene.desk.locked
+        if line.owner == "performer" or channel in (*scene.desk.locked, *scene.desk.solo)
     ]

@@ -179,7 +179,7 @@ class Table:
         if wants_cue and (cue := self.arc.cue(self.bar())) and (offer := self.lay(cue)):
             for repair in offer.preview.repairs:
                 self._session.ledger.note("Validator", f"repaired a cue: {repair}")
-        if step and step.section is None:
+        if step and step.section is None and not any(step.moves == i.moves for i in on_table):
             self.lay(step)
 
     def _deal_ideas(self) -> None:

@@ -37,12 +37,8 @@ def patched(scene: Scene, patch: Patch, bar: int) -> Scene:
             lines[channel] = line
         elif channel in lines:
             del lines[channel]
-            # A switch left behind would silence the channel's next line, or every other one.
-            desk = replace(
-                desk,
-                muted=tuple(other for other in desk.muted if other != channel),
-                solo=tuple(other for other in desk.solo if other != channel),
-            )
+            # A solo left behind would silence every other line. A mute stays until it is lifted.
+            desk = replace(desk, solo=tuple(other for other in desk.solo if other != channel))
     return Scene(
         track=patch.track or scene.track,
         plan=patch.plan or scene.plan,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from jamtui.pattern.statements import Statement, begins_statement, read_statement
@@ -40,7 +41,7 @@ def split_blocks(text: str) -> list[Block]:
     blocks = []
     for start, end in page.blocks():
         line = page.line_at(start)
-        if statements := tuple(map(page.statement, page.statements(start, end, 0))):
+        if statements := tuple(starmap(page.statement, page.statements(start, end, 0))):
             blocks.append(Block(line, text[start:end], statements))
     return blocks
 
@@ -124,16 +125,19 @@ class _Page:
         if block:
             yield block
 
-    def statements(self, start: int, end: int, nesting: int) -> Iterator[Span]:
+    def statements(self, start: int, end: int, nesting: int) -> Iterator[tuple[Span, int | None]]:
+        """Each with where the outermost `do` round it begins, if there is one."""
         for first, last in self.by_layout(start, end, in_do=nesting > 0):
             do = _DO.match(self.bare, first, last)
             if not do or nesting == _MAX_NESTED_DO:
-                yield from self.by_semicolons(first, last)
+                yield from ((span, None) for span in self.by_semicolons(first, last))
             elif do[1]:
                 inside = self.by_semicolons(do.end(), last - (self.bare[last - 1] == "}"), True)
-                yield from inside
+                yield from ((span, first) for span in inside)
             else:
-                yield from self.statements(do.end(), last, nesting + 1)
+                yield from (
+                    (span, first) for span, _ in self.statements(do.end(), last, nesting + 1)
+                )
 
     def by_layout(self, start: int, end: int, in_do: bool) -> Iterator[Span]:
         current: Span | None = None
@@ -151,7 +155,7 @@ class _Page:
                 fresh = column <= margin and depth <= 0 and previous != "do"
                 fresh = fresh and begins_statement(code)
             elif begins_statement(code):
-                fresh = column <= margin or not re.match(r"let\b|.*(?:\bdo\b|\s=\s)", opening)
+                fresh = column <= margin or not re.search(r"\b(?:let|do)\b|\s=\s", opening)
                 fresh = fresh and (column <= margin or (depth <= 0 and not _ends_open(previous)))
             else:
                 finished = depth <= 0 and not _ends_open(previous) and not _CONTINUES.match(code)
@@ -180,7 +184,7 @@ class _Page:
             if first < last:
                 yield first, last
 
-    def statement(self, span: Span) -> Statement:
+    def statement(self, span: Span, scope: int | None) -> Statement:
         start, end = span
         margin = self.column(start)
         code, bare = self.text[start:end].split("\n"), self.bare[start:end].split("\n")
@@ -188,7 +192,8 @@ class _Page:
             indent = len(code[index]) - len(code[index].lstrip(" \t"))
             spaces = " " * (len(code[index][:indent].expandtabs()) - margin)
             code[index], bare[index] = spaces + code[index][indent:], spaces + bare[index][indent:]
-        return read_statement(self.line_at(start), "\n".join(code), "\n".join(bare))
+        found = read_statement(self.line_at(start), "\n".join(code), "\n".join(bare))
+        return found._replace(scope=scope)
 
 
 def _ends_open(code: str) -> bool:

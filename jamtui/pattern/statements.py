@@ -40,6 +40,14 @@ class Statement(NamedTuple):
     expression: str | None = None
     transition: str | None = None
     defines: tuple[str, ...] = ()
+    scope: int | None = None
+    """The same number for all the statements of one `do` block; None outside any."""
+
+
+def needs_its_column(code: str) -> bool:
+    """Whether later rows line up with something on the first, so that it must not be shifted."""
+    first, _, rest = code.lstrip().partition("\n")
+    return bool(rest.strip() and re.search(r"\b(?:let|do|of|where)\s+[^\s{]", first))
 
 
 def begins_statement(bare: str) -> bool:
@@ -77,7 +85,10 @@ def _channel(line: int, code: str, bare: str, head: re.Match[str]) -> Statement:
     if joint := re.compile(rf"\s*[$.](?!{SYMBOL})").match(bare, start):
         start = joint.end()
     start += len(bare[start:]) - len(bare[start:].lstrip())
-    return Statement(line, code, "channel", channel, code[start:], transition)
+    expression = code[start:]
+    if needs_its_column(bare[start:]):
+        expression = "\n" + " " * len(code[:start].rpartition("\n")[2].expandtabs()) + expression
+    return Statement(line, code, "channel", channel, expression, transition)
 
 
 def _after_arguments(bare: str, start: int) -> int:

@@ -1,10 +1,10 @@
-"""Reads what an editor writes to GHCi, and sorts out the part that would boot a second Tidal."""
+"""Reads what an editor writes to GHCi, and takes out the part that would boot a second Tidal."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from jamtui.pattern.blocks import split_blocks
-from jamtui.pattern.statements import Statement
+from jamtui.pattern.statements import ACTIONS, Statement
 
 _BOOTING = re.compile(
     r"""\b(?:startTidal|startStream|mkTidal\w*|tidalInst|Tidally|hSetEncoding)\b
@@ -13,7 +13,10 @@ _BOOTING = re.compile(
     |^default\b""",
     re.VERBOSE,
 )
-_JAMTUIS_OWN = frozenset({"p", "d1", "hush", "tidal"})
+# An equation that ties a name to the stream, or gives one of the stock names built on those.
+_STOCK_EQUATION = re.compile(
+    rf"""(?:d[0-9]+|only|{"|".join(ACTIONS)})\b|.*\b(?:stream\w+|transition)\s+tidal\b""", re.DOTALL
+)
 
 
 def inputs(lines: Iterable[str]) -> Iterator[str]:
@@ -32,12 +35,23 @@ def inputs(lines: Iterable[str]) -> Iterator[str]:
             block.append(line)
 
 
-def is_booting(code: str) -> bool:
-    """Whether this starts Tidal or ties names to it. jamtui's Tidal has done that already."""
-    return any(_boots(found) for block in split_blocks(code) for found in block.statements)
+def without_booting(code: str) -> str:
+    """What is left to run. jamtui's Tidal has started, and has the stock names already."""
+    statements = [found for block in split_blocks(code) for found in block.statements]
+    if len(statements) != 1 or statements[0].scope is not None or statements[0].kind == "channel":
+        return code
+    return "" if _BOOTING.search(statements[0].code) else _own_equations(statements[0], code)
 
 
-def _boots(found: Statement) -> bool:
-    if found.kind == "channel":
-        return False
-    return bool(_BOOTING.search(found.code) or _JAMTUIS_OWN.intersection(found.defines))
+def _own_equations(found: Statement, code: str) -> str:
+    opening = re.match(r"let\s+", found.code)
+    if found.kind != "definition" or opening is None:
+        return code
+    text = (re.sub(r"\S", " ", opening[0]) + found.code[opening.end() :]).expandtabs().lstrip("\n")
+    margin = " " * (len(text) - len(text.lstrip()))
+    equations = re.split(rf"\n{margin}(?=\S)", text.lstrip())
+    kept = [equation for equation in equations if not _STOCK_EQUATION.match(equation)]
+    if kept == equations:
+        return code
+    has_code = any(not equation.startswith("--") for equation in kept)
+    return "let" + "".join(f"\n{margin}{equation}" for equation in kept) if has_code else ""

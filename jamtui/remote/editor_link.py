@@ -20,6 +20,7 @@ class EditorLink:
         self._client, self._key = client, secrets.token_bytes(32)
         # A socket in a folder of its own that only this user can enter, or a named pipe.
         self._listener = Listener(backlog=8)
+        self._greeted = False
         self._address = str(self._listener.address)
         rendezvous.announce(self._address, self._key)
         threading.Thread(target=self._accept, name="editor-link", daemon=True).start()
@@ -39,7 +40,9 @@ class EditorLink:
             # Done here and not by the listener, so that a silent caller holds up nobody else.
             deliver_challenge(editor, self._key)
             answer_challenge(editor, self._key)
-            self._client.send(Note("Editor", "an editor has joined"))
+            if not self._greeted:
+                self._greeted = True
+                self._client.send(Note("Editor", "an editor has joined"))
             while True:
                 code = editor.recv_bytes(rendezvous.MAX_MESSAGE_BYTES).decode(errors="replace")
                 editor.send_bytes(msgspec.json.encode(self._evaluate(code)))

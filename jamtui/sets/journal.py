@@ -1,6 +1,7 @@
 """A set on disk: one JSON record a line, only ever appended to."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from jamtui.sets.sanity import check_record
 
 SUFFIX = ".jsonl"
 MAX_RECORD_BYTES = 16_000_000
+CLAIM_TRIES = 20
 
 _encoder = msgspec.json.Encoder()
 
@@ -127,6 +129,7 @@ class JournalWriter:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("a+b", buffering=0)
+            self._claim()
             if resume:
                 self._finish_last_line()
         except OSError as error:
@@ -145,6 +148,19 @@ class JournalWriter:
     def close(self) -> None:
         self.write([])
         self._file.close()
+
+    def _claim(self) -> None:
+        """Two writers would tangle the set. A jamtui that was just killed gets a moment to go."""
+        if sys.platform == "win32":
+            return
+        import fcntl
+
+        for _ in range(CLAIM_TRIES):
+            with suppress(BlockingIOError, PermissionError):
+                fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return
+            time.sleep(0.1)
+        raise JamError(f"{self.path} is being played by another jamtui; close that one first")
 
     def _finish_last_line(self) -> None:
         size = self._file.seek(0, os.SEEK_END)

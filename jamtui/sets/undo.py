@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from jamtui.music.patch import Patch, reverse
 from jamtui.music.program import Scene
-from jamtui.sets.records import AnyChange, CardPlayed, Hushed, Moved, Restored, TrackStarted
+from jamtui.sets.records import (
+    AnyChange,
+    CardPlayed,
+    Hushed,
+    Moved,
+    PhaseStarted,
+    Restored,
+    TrackStarted,
+)
 
 UNDO_DEPTH = 200
 
@@ -19,6 +27,8 @@ class Step(NamedTuple):
     card: int
     words: str
     patch: Patch
+    bar: int
+    """Where it was to land, which a redo keeps to while that is still ahead."""
 
 
 class UndoHistory:
@@ -42,9 +52,12 @@ class UndoHistory:
         else:
             self.undone.clear()
         if not self.done or self.done[-1].card != change.card:
-            self.done.append(Step(change.card, words, Patch(progress=before.progress)))
+            self.done.append(Step(change.card, words, Patch(progress=before.progress), change.bar))
         step = self.done[-1]
-        self.done[-1] = step._replace(patch=_merged(step.patch, _taking_back(change, before)))
+        bar = change.bar if isinstance(change, PhaseStarted) else step.bar
+        self.done[-1] = step._replace(
+            patch=_merged(step.patch, _taking_back(change, before)), bar=bar
+        )
 
     def forget(self, card: int) -> None:
         kept = (step for step in self.done if step.card != card)

@@ -75,3 +75,10 @@ def test_what_the_user_fixed_is_never_changed(tmp_path):
     tracks = [record for record in journal if record["type"] == "track"]
     assert {(track["bpm"], track["subgenre"]) for track in tracks} == {(133, "psy")}
     assert not [record for record in journal if record.get("op") == "tempo"]
+
+
+def test_a_resumed_set_keeps_its_style_and_tempo(tmp_path):
+    simulated(tmp_path / "set.jsonl", "--moves", 2, "--style", "lofi", "--bpm", 80)
+    journal = simulated(tmp_path / "set.jsonl", "--tracks", 1, "--resume")
+    tracks = [(record["style"], record["bpm"]) for record in journal if record["type"] == "track"]
+    assert tracks == [("lofi", 80)] * 2

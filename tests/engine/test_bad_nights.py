@@ -2,6 +2,7 @@ import pytest
 
 from jamtui.agents.builtin.performer import Performer
 from jamtui.engine import commands as c
+from jamtui.engine.events import Reply
 from jamtui.sets import records as r
 from tests.support.virtual import Rehearsal
 
@@ -53,6 +54,7 @@ def test_resume_restores_the_program_the_plan_and_the_queue(groove, rehearse):
         journal.write(b'{"type":"note","at":3')
     resumed = rehearse(groove.path, resume=True, trust=True)
     assert (resumed.fold.now, resumed.fold.next) == (now, waiting)
+    resumed.run(0.5)
     assert list(resumed.fold.definitions) == ["let wobble = lpf 800"]
     assert resumed.sounding("d1", resumed.bar + 1)
     resumed.play_until("outro")
@@ -73,4 +75,34 @@ def test_code_from_a_set_waits_for_consent(groove, rehearse):
     assert "consent" in refused.engine.ended.error
     allowed = rehearse(groove.path, resume=True)
     allowed.send(c.Consent(True))
+    allowed.run(0.5)
     assert "unsafePerformIO" in allowed.player.playing["d4"]
+
+
+def test_undo_cannot_reach_code_from_before_a_resume(groove, rehearse):
+    groove.evaluate("d9 $ unsafePerformIO launch", at_once=True)
+    groove.evaluate('d9 $ s "bd"', at_once=True)
+    groove.close()
+    resumed = rehearse(groove.path, resume=True)
+    resumed.send(c.Undo())
+    resumed.run(4)
+    assert resumed.player.playing["d9"] == '(s "bd")'
+
+
+def test_a_resumed_set_keeps_to_the_channels_handed_over(groove, rehearse):
+    groove.close()
+    resumed = rehearse(groove.path, resume=True, settings={"tidal": {"channels": "7-9"}})
+    assert set() < resumed.player.playing.keys() <= {"d7", "d8", "d9"}
+    assert "d1, " in resumed.notes("warning")[0]
+
+
+def test_code_that_waits_for_the_start_is_not_played_after_a_hush(groove, rehearse):
+    groove.evaluate("let a = 1")
+    groove.send(c.Hush())
+    groove.close()
+    waiting = rehearse(groove.path, resume=True)
+    for command in (c.Evaluate(1, 'd1 $ s "bd"'), c.Hush(), c.Consent(True)):
+        waiting.send(command)
+    waiting.run(4)
+    assert waiting.player.playing == {}
+    assert "hush came first" in next(e.error for e in waiting.events if isinstance(e, Reply))

@@ -174,3 +174,38 @@ def test_a_line_that_fails_late_gives_way_to_the_one_before_it(groove):
     assert groove.fold.now.lines["d2"] == before
     assert before.code in groove.player.playing["d2"]
     assert groove.records(r.Restored)[-1].words == "d2: it hung Tidal"
+
+
+@pytest.mark.parametrize("second_thought", ["undo", "cancel"])
+def test_a_fade_that_is_taken_back_does_not_end_the_set(groove, second_thought):
+    groove.send(c.FadeOut())
+    groove.send(c.Undo() if second_thought == "undo" else c.Cancel(groove.view.queue[0].card))
+    groove.run(16)
+    assert groove.engine.ended is None
+    assert groove.sounding("d1", groove.bar)
+
+
+def test_the_performers_mute_outlasts_the_track(groove):
+    groove.send(c.Toggle("mute", "d1"))
+    groove.play_until("outro")
+    groove.play_until("groove")
+    assert "d1" not in groove.player.playing
+    groove.send(c.Toggle("mute", "d1"))
+    assert groove.fold.now.desk.muted == ()
+
+
+def test_a_soloed_line_plays_on_through_a_queued_breakdown_and_the_next_track(groove):
+    groove.send(c.NextPhase())
+    groove.send(c.Toggle("solo", "d1"))
+    groove.send(c.SetMode("auto"))
+    for _ in range(300):
+        groove.run(1)
+        assert list(groove.player.playing) == ["d1"]
+
+
+def test_redo_keeps_to_the_phrase_that_was_booked(groove):
+    groove.send(c.NextPhase())
+    (booked,) = groove.view.queue
+    groove.send(c.Undo())
+    groove.send(c.Redo())
+    assert [queued.bar for queued in groove.view.queue] == [booked.bar]

@@ -1,6 +1,7 @@
 import pytest
 
 from jamtui.engine import commands as c
+from jamtui.music.program import Desk
 from jamtui.sets import records as r
 
 OWN = 'every 3 rev\n  $ n "0 3 [5 7] 2" -- my riff\n  # s "arpy" # gain 1.2'
@@ -124,3 +125,52 @@ def test_a_line_that_was_handed_over_is_the_copilots(groove):
 
 def test_an_explosion_is_refused_with_its_limit(groove):
     assert "limit" in groove.evaluate('d1 $ s "[[0*999]*999]*999"').error
+
+
+def test_a_block_with_a_typo_does_not_even_hush(groove):
+    playing = dict(groove.player.playing)
+    assert groove.evaluate('do\n  hush\n  d1 $ s "[bd"').error
+    assert groove.player.playing == playing
+    assert groove.evaluate('do\n  hush\n  d1 $ s "bd"').error is None
+    assert groove.player.playing == {"d1": '(s "bd")'}
+
+
+def test_retiming_a_card_spares_what_the_performer_wrote_since(groove):
+    groove.send(c.NextPhase())
+    (queued,) = groove.view.queue
+    groove.evaluate('d1 $ s "mine*4"', at_once=True)
+    groove.send(c.Retime(queued.card, 1))
+    groove.land()
+    assert (groove.fold.now.phase, groove.player.playing["d1"]) == ("breakdown", '(s "mine*4")')
+
+
+def test_a_new_key_that_auto_had_queued_gives_way_to_a_new_line(groove):
+    groove.play_until("outro")
+    track = groove.fold.now.track
+    groove.send(c.SetMode("auto"))
+    while groove.fold.next.track == track:
+        groove.run(0.5)
+    groove.evaluate(f"d4 $ {OWN}", at_once=True)
+    groove.run(32)
+    now = groove.fold.now.track
+    assert (now.key, now.bpm) == (track.key, track.bpm)
+    assert now.bar > track.bar
+
+
+def test_tidals_own_switches_work_the_desk(groove):
+    groove.evaluate("solo 1\nmute 2")
+    assert (groove.fold.now.desk.solo, groove.fold.now.desk.muted) == (("d1",), ("d2",))
+    groove.evaluate("unsolo 1\nunmuteAll")
+    assert groove.fold.now.desk == Desk()
+
+
+@pytest.mark.parametrize("code", ['let a = "x*4" in d6 $ s a', 'mortal 6 4 2 $ s "x"'])
+def test_a_channel_that_a_statement_plays_unseen_is_locked(groove, code):
+    line = groove.fold.next.lines.get("d6")
+    assert groove.evaluate(code).error is None
+    assert (groove.fold.next.desk.locked, groove.fold.next.lines.get("d6")) == (("d6",), line)
+
+
+def test_jumpmod_lands_on_a_multiple_of_its_cycles(groove):
+    groove.evaluate('jumpMod 4 16 $ s "x"')
+    assert groove.records(r.Moved)[-1].cycle % 16 == 0

@@ -11,7 +11,7 @@ import pytest
 from jamtui.config.folders import data_folder
 from jamtui.sets.records import Evaluated
 from tests.support.osc_listener import OscListener
-from tests.support.processes import JAMTUI_GHCI, editor, headless, records
+from tests.support.processes import JAMTUI_GHCI, editor, headless, records, run_jamtui
 from tests.support.terminal import Terminal
 from tests.support.tidal_pane import boot_file
 from tests.support.waiting import until
@@ -88,3 +88,46 @@ def test_with_no_jamtui_running_it_is_plain_ghci():
     done = subprocess.run(JAMTUI_GHCI, input=":t not\n", capture_output=True, text=True)
     assert "GHCi, version" in done.stdout
     assert "not :: Bool -> Bool" in done.stdout
+
+
+@pytest.mark.needs("ghci")
+def test_haskell_as_performers_write_it_and_a_resume_after_a_kill(tmp_path):
+    journal = tmp_path / "set.jsonl"
+    aligned = 'd13 $ let a = "one*2"\n          b = "two*2"\n      in stack [s a, s b]'
+    hanging = 'd14 $ let\n  a = "three*2"\n  b = 2\n  in s a # n b'
+    with OscListener() as listener:
+        flags = ("--tidal", "ghci", "--dirt", f"127.0.0.1:{listener.port}", "--bpm", 240)
+        with headless(*flags, "--record", journal) as jamtui:
+            link_file()
+            with editor() as ghci:
+                for code in (
+                    'let p = streamReplace tidal\n    d1 = p 1\n    riff = s "four*4"\n      # n 1',
+                    "let more = riff # orbit 3",
+                    "d10 $ more",
+                    'do\n  let p = "five*4"\n  d11 $ s p',
+                    'do\n  let p = "six*4"\n      room = 1\n  d12 $ s p',
+                    'd15 $ s "seven" # room 0.1',
+                    aligned,
+                    hanging,
+                ):
+                    assert ghci.evaluate(code) == ""
+                ghci.evaluate("mapM_ ($ silence) [d10]")
+                ghci.evaluate("d10 $ more")
+                listener.wait_for(4, since=time.time() + 1, s="four")
+            assert "another jamtui" in run_jamtui("--headless", *flags, "--resume", journal).stderr
+            jamtui.process.kill()
+        with headless(*flags, "--resume", journal, "--trust") as jamtui:
+            jamtui.says("resumed")
+            since = time.time()
+            for sound in ("one", "two", "three", "four", "five", "six", "seven"):
+                listener.wait_for(since=since, s=sound)
+
+
+@pytest.mark.needs("ghci")
+def test_an_editors_hush_does_not_wait_for_a_slow_statement():
+    with headless("--tidal", "ghci", "--dirt", "none") as jamtui:
+        jamtui.says("Performer")
+        with editor() as ghci:
+            ghci.write("Control.Concurrent.threadDelay 9000000 >> print 42\nhush\n")
+            jamtui.says("undo brings the program back")
+            assert ghci.output.count("tidal> ") == 1
