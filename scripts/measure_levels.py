@@ -7,6 +7,7 @@ It needs the `dev` extra, for pyloudnorm.
 """
 
 import argparse
+import json
 import math
 import re
 import sys
@@ -30,7 +31,7 @@ from jamtui.music.effects import block_code, sound_of
 from jamtui.music.hooks import write_hook
 from jamtui.music.library import SHIPPED, find_style, is_shipped, measurements_of
 from jamtui.music.loudness import Measurements, Response
-from jamtui.music.mixer import mix_of
+from jamtui.music.mixer import mix_of, variant_key
 from jamtui.music.plan import Plan
 from jamtui.music.program import Line, Scene, Track
 from jamtui.music.roles import ROLES
@@ -48,15 +49,19 @@ Take = tuple[list[tuple[float, Controls]], float]
 RATE = 48_000
 LENGTHS = (0.04, 0.12, 0.4, 1.5, 6.0)
 USUAL_LENGTH = 0.4
+REPEATS = 3
+REST = 2
+"""Seconds between one block and the next."""
 KNOBS = {
     "lpf": (250, 600, 1500, 4000, 14000),
     "hpf": (20, 250, 700, 2500),
     "tone": (0.0, 0.25, 0.5, 0.75, 1.0),
     "acid": (0.0, 0.5, 1.0),
     "shape": (0.0, 0.15, 0.35),
-    "room": (0.0, 0.35, 0.7),
-    "delay": (0.0, 0.3, 0.6),
 }
+# These act alike on every sound. A room rings unevenly under a note, so a snare measures them.
+SENDS = {"room": (0.0, 0.2, 0.35, 0.5, 0.7), "delay": (0.0, 0.3, 0.6)}
+NOISE = "jam_snare"
 # Quiet enough that no limiter acts; the 12 dB are added back.
 HEADROOM_GAIN, HEADROOM_DB = 10 ** (-12 / 80), 12
 
@@ -106,20 +111,27 @@ def response(instrument: Instrument) -> Response:
         for seconds in ((USUAL_LENGTH,) if instrument.ring else LENGTHS)
     }
     trials |= {("pitch", pitch): {"note": pitch} for pitch in pitches}
-    knobs = [k for k in KNOBS if not vocabulary().knobs[k].own or k in instrument.controls]
-    for knob in knobs:
-        for value in KNOBS[knob]:
+    knobs = {
+        knob: values
+        for knob, values in (KNOBS | SENDS if instrument.name == NOISE else KNOBS).items()
+        if not vocabulary().knobs[knob].own or knob in instrument.controls
+    }
+    for knob, values in knobs.items():
+        for value in values:
             trials[knob, value] = {sent.get(knob, knob): value} | effect_defaults(knob)
 
     def take(name: str, changes: Controls) -> Take:
         controls = plain | changes
-        held = instrument.ring or float(controls["delta"])
-        return [(0, controls)], held + instrument.release + (
-            2.5 if name in ("room", "delay") else 0.1
-        )
+        apart = (instrument.ring or float(controls["delta"])) + instrument.release
+        # Oscillators start at random phases, so short notes are heard several times over.
+        notes = [(apart * index, controls) for index in range(max(1, min(REPEATS, int(6 / apart))))]
+        return notes, apart * len(notes) + (3 if name in SENDS else 0.1)
 
-    audio = recordings([take(name, changes) for (name, _), changes in trials.items()])
-    heard = dict(zip(trials, map(energy, audio), strict=True))
+    takes = [take(name, changes) for (name, _), changes in trials.items()]
+    heard = {
+        trial: energy(audio) - 10 * math.log10(len(notes))
+        for trial, (notes, _), audio in zip(trials, takes, recordings(takes), strict=True)
+    }
 
     def curve(name: str, zero: float) -> loudness.Curve:
         return tuple((x, round(db - zero, 1)) for (of, x), db in heard.items() if of == name)
@@ -152,28 +164,30 @@ def block_take(code: str, block: Block, track: Track) -> Take:
     [source] = gated([(-math.inf, Voice(hurried, mix=mix))])
     notes = [(e.begin, play_controls(e, "d1", track.cps)) for e in onsets(source, 0, bars)]
     timed = [(float(begin) / track.cps, controls) for begin, controls in notes if controls]
-    return timed, bars / track.cps + 2
+    return timed, bars / track.cps + REST
 
 
 def corrections(style: Style) -> dict[str, float]:
     track = typical_track(style)
     hook = write_hook(style.hook, track.progression, Random(0))
-    lines = {
-        f"{style.name}/{block.role}/{block.name}/{sound}": (
-            block_code(block, track, hook if block.use == "hook" else None, sound),
-            block,
-        )
-        for block in style.blocks
-        for sound in (sound_of(block.code), *block.sounds)
-    }
+    lines = {}
+    for block in style.blocks:
+        pattern = hook if block.use == "hook" else None
+        for sound in (sound_of(block.code), *block.sounds):
+            name = f"{block.role}/{block.name}/{sound}"
+            lines[name] = block_code(block, track, pattern, sound), block
+        for variant in block.variants:
+            name = variant_key(block.role, block.name, variant)
+            lines[name] = block_code(block, track, variant, None), block
     takes = [block_take(code, block, track) for code, block in lines.values()]
-    found = {}
-    for (name, (code, _)), audio in zip(lines.items(), recordings(takes), strict=True):
-        heard = pyloudnorm.Meter(RATE).integrated_loudness(audio[: -2 * RATE]) + HEADROOM_DB
+    found: dict[str, float] = {}
+    for (name, (code, block)), audio in zip(lines.items(), recordings(takes), strict=True):
+        heard = pyloudnorm.Meter(RATE).integrated_loudness(audio[: -REST * RATE]) + HEADROOM_DB
         if not math.isfinite(heard):
             raise JamError(f"{name} made no sound; mend that block")
-        found[name] = round(float(heard) - loudness.estimate(code, style.bar_seconds), 1)
-    return found
+        own = found[f"{block.role}/{block.name}/{sound_of(block.code)}"] if ":" in name else 0
+        found[name] = round(float(heard) - loudness.estimate(code, style.bar_seconds) - own, 1)
+    return {f"{style.name}/{name}": decibels for name, decibels in found.items()}
 
 
 def save(path: Path, measurements: Measurements) -> None:
@@ -181,7 +195,8 @@ def save(path: Path, measurements: Measurements) -> None:
     tables = [
         f'"{table}": {{\n'
         + ",\n".join(
-            f'"{name}": {msgspec.json.encode(row).decode()}' for name, row in sorted(rows.items())
+            f"{json.dumps(name)}: {msgspec.json.encode(row).decode()}"
+            for name, row in sorted(rows.items())
         )
         + "\n}"
         for table, rows in msgspec.structs.asdict(measurements).items()
@@ -193,6 +208,9 @@ def save(path: Path, measurements: Measurements) -> None:
 def measure(names: Sequence[str]) -> None:
     if not names:
         sounds = {name: response(instrument) for name, instrument in INSTRUMENTS.items()}
+        sends = {knob: sounds[NOISE].knobs[knob] for knob in SENDS}
+        for found in sounds.values():
+            found.knobs.update(sends)
         save(loudness.SHIPPED, Measurements(sounds, loudness.shipped().blocks))
     for name in names or sorted(path.stem for path in SHIPPED.glob("*.toml")):
         style, _ = find_style(name)

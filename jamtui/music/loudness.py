@@ -29,7 +29,7 @@ UNMEASURED_LUFS = -20.0
 _BARS_HEARD = 4
 _METER_WINDOW = 0.4
 # A filter that is nearly shut is meant to be faint, and must not be turned up to make it good.
-_KNOBS_WITHIN_DB = (-4.0, 6.0)
+_KNOBS_WITHIN_DB = (-4.0, 10.0)
 
 Curve = tuple[tuple[float, float], ...]
 """Decibels at each of some rising values."""
@@ -49,7 +49,8 @@ class Response(msgspec.Struct, frozen=True, omit_defaults=True):
 class Measurements(msgspec.Struct, frozen=True, omit_defaults=True):
     sounds: dict[str, Response] = {}
     blocks: dict[str, float] = {}
-    """How much louder than `estimate` each `style/role/block/sound` came out."""
+    """How much louder than `estimate` each `style/role/block/sound` came out, and how much louder
+    again each `style/role/block:variant`."""
 
 
 def read_measurements(path: Path) -> Measurements:

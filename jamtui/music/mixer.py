@@ -41,12 +41,19 @@ def target_for(style: Style, role: str, block: str) -> float:
     return style.loudness.get(role, ROLES[role].loudness) + (known.louder if known else 0)
 
 
+def variant_key(role: str, block: str, pattern: str) -> str:
+    return f"{role}/{block}:{''.join(pattern.split())}"
+
+
 def level_for(style: Style, role: str, block: str, sound: str, code: str) -> float:
     """The trim in dB that brings a line to its target, whatever its notes, knobs and wrappers."""
     name = f"{role}/{block}/"
     measured = [style.measured[name + sound]] if name + sound in style.measured else None
     measured = measured or [db for key, db in style.measured.items() if key.startswith(name)]
     heard = estimate(code, style.bar_seconds) + fmean(measured or [0])
+    for slot in anatomy_of(code).slots:
+        # Some variants fall on their own echoes, which no estimate foresees.
+        heard += style.measured.get(variant_key(role, block, slot.string.text), 0)
     return round(target_for(style, role, block) - heard, 1)
 
 

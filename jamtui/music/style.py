@@ -89,7 +89,7 @@ class Style(Table, frozen=True, kw_only=True):
     name: str = ""
     """The name of its file."""
     measured: dict[str, float] = {}
-    """From the loudness.json beside it: each `role/block/sound`'s dB over its estimate."""
+    """From the loudness.json beside it: its blocks' and variants' corrections, in dB."""
 
     @property
     def tempo_range(self) -> tuple[int, int]:

@@ -91,10 +91,6 @@ def _bring_one_back(sketch: Sketch) -> str:
     return ""
 
 
-def _has_beat(sketch: Sketch) -> bool:
-    return "beat" in sketch.order
-
-
 def _saves_the_hook(sketch: Sketch) -> bool:
     """Over drums, the hook leaves the first groove early, to have the breakdown to itself."""
     scene = sketch.scene
@@ -103,7 +99,7 @@ def _saves_the_hook(sketch: Sketch) -> bool:
     return (
         scene.phase == "groove"
         and coming[:1] == ["breakdown"]
-        and _has_beat(sketch)
+        and sketch.has_beat
         and not scene.plan.parts
         and scene.progress.moves >= _hook_rests_at(sketch)
     )
@@ -182,7 +178,7 @@ def _into_breakdown(sketch: Sketch) -> str:
     assert sketch.scene.section
     had_beat, hook = "beat" in sketch.playing(), sketch.style.hook_role or ""
     # With no drums to take away, it is the hook's absence that makes a breakdown.
-    features_hook = _has_beat(sketch) and not sketch.scene.section.detour
+    features_hook = sketch.has_beat and not sketch.scene.section.detour
     if features_hook:
         _restate_hook(sketch)
     voices = [r for r in sketch.playing() if ROLES[r].register and r not in (*DRIVE, hook)]
@@ -218,7 +214,7 @@ def _into_rebuild(sketch: Sketch) -> str:
 def _into_peak(sketch: Sketch) -> str:
     _come_back(sketch)
     sketch.fill_up(within=0)
-    return f"the {'drop' if _has_beat(sketch) else 'peak'}: everything back, hook on top"
+    return f"the {'drop' if sketch.has_beat else 'peak'}: everything back, hook on top"
 
 
 def _into_outro(sketch: Sketch) -> str:

@@ -1,5 +1,6 @@
 """Variations. Each keeps what it varies within earshot, so that no run of them wears it down."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from math import gcd
@@ -18,6 +19,7 @@ LONGEST_CYCLE = 8
 _CHORD_TONES = (0, 2, 4, 7, 9, 11)
 _BASS_TONES = (0, 4, 7)
 _LONGEST_WAIT = 16
+_CYCLE = re.compile(r"<[-0-9~ ]+>\*[0-9]+")
 
 
 class Variation(NamedTuple):
@@ -43,7 +45,8 @@ def vary(slot: Slot, role: str | None, rng: Random, *, on_chords: bool) -> Varia
         return None
     places = [place for place in _places(root) if tones or isinstance(place.node, Word)]
     if not places:
-        return _turn_cycle(text, found, tones, rng) if role is None or tones else None
+        may_turn = role is None or (tones and _CYCLE.fullmatch(text))
+        return _turn_cycle(text, found, tones, rng) if may_turn else None
     if text.count("<") >= MOST_ALTERNATIONS:
         return None
     # Most often towards the end, where the ear expects it.
@@ -109,8 +112,8 @@ def _turn_cycle(
     if not pairs:
         return None
     one, other = rng.choice(pairs)
-    is_a_cycle = text.startswith("<") and text.count("<") == 1 and "[" not in text
-    if tones and is_a_cycle and len(text.split()) < LONGEST_CYCLE and rng.random() < 0.6:
+    is_short = _CYCLE.fullmatch(text) and len(text.split()) < LONGEST_CYCLE
+    if tones and is_short and rng.random() < 0.6:
         free = tuple(tone for tone in tones if str(tone) != other.text)
         added = f" {_neighbour(int(one.text), free, rng)}"
         return Variation(splice(text, (one.end, one.end, added)), "lengthen the cycle of {}")
@@ -198,6 +201,6 @@ _Guises = dict[str, Callable[[Tune, Random], Tune]]
 _FULLER: _Guises = {
     "ornament {}'s answer": _ornamented,
     "end {}'s phrase higher": _ending_higher,
-    "lead {} back in with a pickup": _with_pickup,
+    "give {} a pickup": _with_pickup,
 }
 _SPARER: _Guises = {"pare {} down to its long notes": _pared, "leave {} room to echo": _unanswered}

@@ -9,7 +9,7 @@ from jamtui.agents.builtin.touches import touch
 from jamtui.agents.situation import Situation
 from jamtui.music.anatomy import Slot, anatomy_of
 from jamtui.music.complexity import TOLERANCE, shortfall
-from jamtui.music.effects import block_code, sound_of
+from jamtui.music.effects import block_code, sound_of, with_sound
 from jamtui.music.hooks import degrees_in
 from jamtui.music.idea import Idea
 from jamtui.music.legality import slots_for
@@ -25,7 +25,7 @@ HEARINGS_BEFORE_A_CHANGE = 2
 """Moves that a groove makes before the hook is varied."""
 
 # How much attention each role gets; the performer's own lines count as a melody.
-_ATTENTION = {"beat": 0.3, "bass": 0.8, "chords": 0.8, "texture": 0.2, "perc": 1.0}
+_ATTENTION = {"beat": 0.3, "bass": 0.6, "chords": 0.8, "texture": 0.2, "perc": 1.0}
 _MELODY_ATTENTION = 1.5
 
 
@@ -58,16 +58,13 @@ class Performer:
         phase = self.scene.phase
         grooving = phase in ("groove", "groove2")
         wants_more, wants_less = self.shortfall > 0.75, self.shortfall < -0.75
-        may_enter = phase != "outro" and not (
-            phase == "breakdown" and self._surprise_is("solo_breakdown")
-        )
         return {
             self._vary: 3 if grooving else 1.5,
             self._switch_variant: 2.5 if grooving else 0.5,
             self._turn: 3 if grooving else 6,
             self._wrap: (0.3 if wants_less else 3 if wants_more else 1.5) if grooving else 0.1,
             self._unwrap: 2 if wants_less else 0.3,
-            self._enter: 3 if may_enter and self.shortfall > TOLERANCE * 0.75 else 0,
+            self._enter: 3 if self.shortfall > TOLERANCE * 0.75 else 0,
             self._rest: 3 if self.shortfall < -TOLERANCE else 0,
         }
 
@@ -133,7 +130,8 @@ class Performer:
         if not (block and block.variants and block.use == "groove" and slot and track):
             return None
         variant = self.rng.choice((None, *block.variants))
-        fresh = anatomy_of(block_code(block, track, variant, sound_of(line.code))).slots[0]
+        code = with_sound(block_code(block, track, variant, None), sound_of(line.code))
+        fresh = anatomy_of(code).slots[0]
         words = "give {} a new figure" if fresh.kind == "degrees" else "give {} a new pattern"
         words = "give {} a new rhythm" if is_voiced(line) else words
         return self._move("set_pattern", channel, words, slot.name, fresh.string.text)
@@ -157,11 +155,14 @@ class Performer:
         return self._move("unwrap", channel, "simplify {}", names[0]) if names else None
 
     def _enter(self, _channel: str) -> Move | None:
+        phase = self.scene.phase
+        if phase == "outro" or (phase == "breakdown" and self._surprise_is("solo_breakdown")):
+            return None
         sketch = Sketch(self.situation, Idea((), ""), self.rng)
         roles = sketch.missing()
-        if self.scene.phase in ("build", "breakdown", "rebuild"):
+        if phase in ("build", "breakdown", "rebuild"):
             roles = [role for role in roles if role != self.style.hook_role]
-        if self.scene.phase in ("breakdown", "rebuild"):
+        if phase in ("breakdown", "rebuild"):
             roles = [role for role in roles if role not in DRIVE]
         elif self.scene.plan is None:
             # Over the performer's own music, hats are a likelier wish than a second kick.

@@ -95,6 +95,10 @@ class Sketch:
         return list(dict.fromkeys([*song, *(role for role in usual if role in around)]))
 
     @property
+    def has_beat(self) -> bool:
+        return "beat" in self.order
+
+    @property
     def opening(self) -> int:
         """How many roles the first card brings in."""
         is_a_song = self.scene.plan and self.scene.plan.parts
@@ -204,8 +208,8 @@ class Sketch:
                 self.do("wrap", role, kind.verb.format(f"the {role}"), name)
 
     def thin_out(self, keep: Iterable[str]) -> None:
-        """Rest lines, the latest first, until the music is as bare as its phase wants."""
+        """Rest lines, the latest first and the bed last, until it is as bare as its phase wants."""
         kept = set(keep)
-        for role in reversed(self.playing()):
+        for role in sorted(self.playing(), key=lambda role: role != "texture")[::-1]:
             if role not in kept and shortfall(self.scene) < -1 and len(self.playing()) > 1:
                 self.do("mute", role, f"rest the {role}")

@@ -29,12 +29,14 @@ def bloom(sketch: Sketch) -> None:
 def sweep(sketch: Sketch) -> None:
     assert sketch.scene.section
     roles = [role for role in sketch.playing() if ROLES[role].register and role not in DRIVE]
+    # Filters build tension where a kick is about to land; without one, a crescendo does.
+    sweeps = _SWEEPS if sketch.has_beat else _SWEEPS[-1:]
     for role in roles[:SWEPT_LINES]:
         anatomy = anatomy_of(sketch.scene.lines[ROLES[role].channel].code)
-        for knob, start, end in _SWEEPS:
+        for knob, start, end in sweeps:
             ramp, why = (
                 Ramp(start, end, sketch.scene.section.bars),
-                f"sweep the {role} up to the drop",
+                f"swell the {role} to the peak",
             )
             if anatomy.control(knob) is None and sketch.do("set_fx", role, why, knob, ramp):
                 break

@@ -56,7 +56,9 @@ def touch(line: Line, phase: Phase, style: Style, rng: Random, *, is_hook: bool)
     name, way = rng.choice(ways)
     if way == SWAY:
         return _sway(line, name, knobs[name], rng)
-    return _turn(line, name, knobs[name], way * rng.uniform(0.18, 0.32), style.phrase)
+    # A filter's range is six octaves, and one of them is plenty.
+    by = rng.uniform(0.13, 0.2) if knobs[name].octaves else rng.uniform(0.18, 0.32)
+    return _turn(line, name, knobs[name], way * by, style.phrase)
 
 
 def _sway(line: Line, name: str, knob: Knob, rng: Random) -> Touch | None:
