@@ -108,7 +108,7 @@ class Deck:
 
     def __init__(self, player: Player, dirt: Dirt) -> None:
         self._player, self._dirt = player, dirt
-        self._sender = Sender(player, dirt, None)
+        self._sender = Sender(player, dirt, None, lambda _channel: True)
         self.score = Score(take=0)
         self.take = 0
         """The one that is on the clock."""

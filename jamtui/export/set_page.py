@@ -119,7 +119,7 @@ def _choice(step: Step) -> str:
             SOURCE_NAMES[candidate.source],
             f"{candidate.odds:.0%}" if candidate.judged else "",
         )
-        for candidate in offer.candidates
+        for candidate in step.candidates
     )
     return tag(
         "details",

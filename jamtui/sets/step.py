@@ -76,6 +76,13 @@ class Step(Struct, kw_only=True, eq=False):
         return self.round.offer if self.round else None
 
     @property
+    def candidates(self) -> list[r.Candidate]:
+        """The card that was played, then its rivals by their odds."""
+        played = self.changes[0].card
+        on_table = self.offer.candidates if self.offer else ()
+        return sorted(on_table, key=lambda c: (c.card != played, not c.moves, c.judged, -c.odds))
+
+    @property
     def surprise(self) -> str | None:
         return self.card.surprise if self.card else None
 
@@ -91,9 +98,13 @@ class Step(Struct, kw_only=True, eq=False):
     def channels(self) -> list[str]:
         """Those whose line it changes, starts or stops."""
         before, after = self.before, self.scene
-        named = [channel for change in self.changes for channel in channels_of(change)]
-        switched = [c for c in after.lines if before.is_heard(c) != after.is_heard(c)]
-        return list(dict.fromkeys(named + switched))
+        named = (channel for change in self.changes for channel in channels_of(change))
+        return [
+            channel
+            for channel in dict.fromkeys([*named, *after.lines])
+            if before.lines.get(channel) != after.lines.get(channel)
+            or before.is_heard(channel) != after.is_heard(channel)
+        ]
 
     @property
     def source(self) -> Source:

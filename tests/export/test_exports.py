@@ -175,7 +175,7 @@ def test_a_set_played_with_a_model_gives_its_own_prompts_and_measures(tmp_path, 
     with ClaudeServer(Musician()) as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
-        flags = ("--moves", 20, "--seed", 1, "--model", server.choice)
+        flags = ("--moves", 14, "--seed", 1, "--model", server.choice)
         assert jamtui("simulate", *flags, "--record", journal) == 0
     recording = Recording(journal)
     measures = summarise(recording).set

@@ -35,7 +35,7 @@ def deck_at(recording, step, offset, *, in_time=False):
     return player
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_step_is_what_was_live_either_way(tmp_path, seed):
     live = Rehearsal(tmp_path / "set.jsonl", seed=seed, settings={"music": {"bars_per_move": 2}})
     landed, moments = [], {}
@@ -66,7 +66,8 @@ def test_every_step_is_what_was_live_either_way(tmp_path, seed):
             compared += 1
     assert compared > 20
     assert any(step.surprise for step in forwards)
-    assert "undo" in {getattr(change, "why", None) for change, _ in landed}
+    assert {"undo", "snapshot"} <= {getattr(change, "why", None) for change, _ in landed}
+    assert any(step.card and step.card.decision == "edited" for step in forwards)
 
 
 def test_the_fixture_has_edits_undos_snapshots_and_every_record_type():

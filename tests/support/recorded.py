@@ -105,8 +105,17 @@ def fidget(live, seed, commands=200):
     while not live.fold.now.progress.surprised:
         live.run(4)
         yield
-    for _ in range(commands):
-        live.send(any_command(live.view, rng))
+    live.send(c.SetMode("ask"))
+    card = next(card for card in live.cards if card.changes)
+    live.edit(card, card.changes[0].channel, 's "bd*2" # pan 0.4')
+    yield
+    live.land()
+    for count in range(commands):
+        certain = {5: c.StoreSnapshot(1), 15: c.RecallSnapshot(1)}
+        live.send(certain.get(count) or any_command(live.view, rng))
+        if count in certain:
+            yield
+            live.land()
         yield
         live.run(rng.choice((0, 0, 0.5, 1, 3)))
         yield

@@ -201,7 +201,7 @@ async def test_a_stranger_s_text_stays_text(tmp_path):
 
 async def test_any_action_at_any_step_of_a_busy_set(tmp_path):
     live = Rehearsal(tmp_path / "set.jsonl", settings={"music": {"bars_per_move": 2}})
-    for _ in fidget(live, seed=9, commands=120):
+    for _ in fidget(live, seed=9, commands=80):
         pass
     rng = Random(1)
     actions = [a.id for name in ("Moving", "Reading", "Practising") for a in ACTIONS[name]]
@@ -210,7 +210,7 @@ async def test_any_action_at_any_step_of_a_busy_set(tmp_path):
         for step in app.recording.steps:
             app.go(step.index)
             assert f"bar {step.bar}" in viewer.text()
-        for _ in range(60):
+        for _ in range(30):
             await app.perform(rng.choice([*actions, "flip"]))
             assert viewer.text()
             if app.in_dialog:

@@ -86,8 +86,7 @@ class Marker:
 
 
 def _is_arc_mute(step: Step, record: Moved) -> bool:
-    candidates = step.offer.candidates if step.offer else ()
-    by_choice = any(candidate.judged and candidate.card == record.card for candidate in candidates)
+    by_choice = any(card.judged and card.card == record.card for card in step.candidates)
     switched = record.patch.desk is not None or step.card is None
     return record.op in ("mute", "unmute") and not (by_choice or switched)
 

@@ -21,11 +21,13 @@ _VERBS = {
     r"simplify": "sparser plainer",
     r"darken|muffle|close": "lpf- tone- acid-",
     r"brighten|open": "lpf+ tone+ acid+",
-    r"thin|leave a gap": "sparser leaves",
+    r"thin|pare|leave a gap|leave(?: \w+){0,3}? room": "sparser leaves",
     r"thicken|double|ornament|busier": "denser enters",
     r"lift|raise|climb": "higher gain+ tempo+ lpf+",
     r"dip|lower|sink": "lower gain- tempo- lpf-",
     r"tighten": "room- delay- sparser",
+    r"lengthen": "longer",
+    r"sweep(?: \w+){0,3}? up": "lpf+ hpf+",
     r"echo": "denser",
     r"widen": "wider pan+ pan- room+",
     r"speed up|accelerate": "tempo+ denser",
@@ -39,7 +41,7 @@ def is_consistent(played: Played) -> bool | None:
     found = [
         (match, effects) for verb, effects in _rules() if (match := verb.search(reason)) is not None
     ]
-    if not found:
+    if not found or played.record.op in ("key", "progression"):
         return None
     first = min((match.start(), -match.end()) for match, _ in found)
     claimed = {e for match, es in found if (match.start(), -match.end()) == first for e in es}
@@ -62,6 +64,8 @@ def _effects(played: Played) -> Iterator[str]:
     old, new = before.heard().get(move.channel), after.heard().get(move.channel)
     if move.op == "tempo" and before.track and after.track:
         yield from _way(before.track.bpm, after.track.bpm, "tempo+", "tempo-")
+    if move.op == "remove":
+        yield "leaves"
     if old is None or new is None:
         yield from _way(old is not None, new is not None, "enters", "leaves")
         return
@@ -82,6 +86,7 @@ def _effects(played: Played) -> Iterator[str]:
     elif can_hear(old.code) and can_hear(new.code):
         yield from _way(_density(old.code), _density(new.code), "denser", "sparser")
         yield from _way(_height(old.code), _height(new.code), "higher", "lower")
+        yield from _way(period_of(old.code), period_of(new.code), "longer", "shorter")
 
 
 def _way(before: float | None, after: float | None, up: str, down: str) -> Iterator[str]:

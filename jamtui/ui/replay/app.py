@@ -131,7 +131,7 @@ class ReplayApp(BaseApp):
             self.taken_over = step
             self.exit()
 
-        told = f"Play on from bar {step.bar}, live, as a new set? This one stays as it is."
+        told = f"Play on from bar {step.bar}, as a new set? This one is kept."
         return self.open(Confirm("take over", prose(inked(told))), leave)
 
     def open_another(self) -> None:

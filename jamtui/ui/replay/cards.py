@@ -24,8 +24,9 @@ from jamtui.text import counted
 def cards_of(step: Step, selected: int | None, *, picked: int | None = None) -> list[Card]:
     """The one that was played, then its rivals. `picked` is an answer in the drill."""
     played = played_card(step)
-    candidates = step.offer.candidates if step.offer else ()
-    rivals = [_candidate(step, c, c.card == selected) for c in candidates if c.card != played.id]
+    rivals = [
+        _candidate(step, c, c.card == selected) for c in step.candidates if c.card != played.id
+    ]
     cards = [replace(played, verb=f"✓ {played.verb}"), *rivals] if rivals else [played]
     return [replace(c, words=f"(yours) {c.words}") if c.id == picked else c for c in cards]
 
@@ -47,8 +48,7 @@ def played_card(step: Step) -> Card:
         plan=scene.plan if step.starts_track else None,
         surprise=step.surprise,
     )
-    candidates = step.offer.candidates if step.offer else ()
-    odds = next((c.odds for c in candidates if c.card == first.card and c.judged), None)
+    odds = next((c.odds for c in step.candidates if c.card == first.card and c.judged), None)
     card = _card(first.card, idea, step, scene, odds, step.channels)
     if idea.rides and not isinstance(first, r.CardPlayed):
         subject = counted(len(step.channels), "line") if step.channels else ""

@@ -118,7 +118,7 @@ def _cards(step: Step, width: int) -> Iterator[Row]:
         pairs.append(
             (inked("the model heard", "muted"), inked(one_line(offer.heard, 2000), "italic"))
         )
-    for card in offer.candidates:
+    for card in step.candidates:
         odds = f"{card.odds:4.0%}" if card.judged else ""
         mark = inked("✓ " if card.card == offer.chosen else "  ", "bold good")
         moves = ", ".join(f"{move.channel} {verb_of(move)}".strip() for move in card.moves)
