@@ -1,6 +1,6 @@
 """A song's folder: begun, continued or refused, and filled when the song is settled."""
 
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 from shutil import copyfile
@@ -128,6 +128,10 @@ def _render(drafts: dict[int, Draft], folder: Path) -> None:
 
     with ThreadPoolExecutor() as pool:
         try:
-            list(pool.map(render, drafts))
+            for job in [pool.submit(render, number) for number in drafts]:
+                # An endless wait can sleep through Ctrl-C.
+                while wait([job], timeout=0.1).not_done:
+                    pass
+                job.result()
         finally:
             is_over.set()
