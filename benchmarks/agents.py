@@ -4,7 +4,6 @@ import argparse
 import os
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import groupby, pairwise
@@ -22,6 +21,7 @@ from jamtui.music.plan import SURPRISES
 from jamtui.music.program import Scene
 from jamtui.music.theory import parse_key
 from jamtui.sets import records as r
+from jamtui.sets.fold import Fold
 from jamtui.sets.story import tell
 from tests.support.hostile import MARK, Hostile, harm_in
 from tests.support.model_servers import DUMMY_KEY, ClaudeServer, OpenAIServer
@@ -29,7 +29,7 @@ from tests.support.musician import CAUSES, Musician, role_of
 from tests.support.osc_listener import OscListener
 from tests.support.plans import plans_in, repeats
 from tests.support.screen import silent_engine
-from tests.support.tracks import scenes_by_bar, share_on_target
+from tests.support.tracks import share_on_target
 from tests.support.virtual import Rehearsal
 from tests.support.waiting import until
 
@@ -58,11 +58,12 @@ def novelty(_arguments: argparse.Namespace) -> None:
         for name, model in (("built-in", None), ("a model with one plan", server)):
             with auto_set(model, {}, tracks=TRACKS) as played:
                 played.run_unattended()
-            plans, scenes = plans_in(played.records()), scenes_by_bar(played.path)
+            records = played.records()
+            plans, tracks = plans_in(records), bars_by_track(records)
             tempos, (slowest, fastest) = {plan.bpm for plan in plans}, style.tempo_range
-            tracks = [list(bars) for _, bars in groupby(scenes, lambda scene: scene.track.bar)]
             heard = [(t[0].plan.surprise, is_heard(t)) for t in tracks if t[0].plan.surprise]
-            print(f"{len(plans)} tracks, {name} ({Counter(plan.source for plan in plans)}):")
+            from_model = sum(plan.source == "model" for plan in plans)
+            print(f"{len(plans)} tracks, {name} ({from_model} plans from a model):")
             print(f"  repeats within four tracks: {len(repeats(plans))} (goal 0)")
             print(f"  subgenres: {len({p.subgenre for p in plans})} (goal {len(style.subgenres)})")
             span = (max(tempos) - min(tempos)) / (fastest - slowest)
@@ -73,7 +74,21 @@ def novelty(_arguments: argparse.Namespace) -> None:
                 f"  surprises heard as promised: {len({s for s, ok in heard if ok})} kinds (goal "
                 f"{len(SURPRISES)}); of {len(heard)}, amiss: {[s for s, ok in heard if not ok]}"
             )
-            print(f"  groove bars within 2 of the target: {fmean(share_on_target(scenes)):.0%}")
+            near = [share for track in tracks for share in share_on_target(track)]
+            print(
+                f"  groove bars within 2 of the target: {fmean(near):.0%}; most of them in "
+                f"{sum(share > 0.5 for share in near)} of {len(near)} grooves"
+            )
+
+
+def bars_by_track(records: list[r.AnyRecord]) -> list[list[Scene]]:
+    """The scene at every bar, silent ones too."""
+    fold, turns, scenes = Fold(), {}, []
+    for record in records:
+        turns |= {landed.change.bar: landed.scene for landed in fold.apply(record)}
+    for bar in range(min(turns), int(fold.position)):
+        scenes.append(turns.get(bar) or scenes[-1])
+    return [list(bars) for _, bars in groupby(scenes, lambda scene: scene.track.bar)]
 
 
 def is_heard(bars: list[Scene]) -> bool:

@@ -4,10 +4,14 @@ import json
 import re
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
+from jamtui.agents.review import Draft, Review
+from jamtui.agents.wishes import Wishes
 from jamtui.engine import commands as c
+from jamtui.music.library import load_style
 from jamtui.sets import records as r
 from jamtui.sets.story import tell
 from tests.support.model_servers import ClaudeServer, JevServer, OpenAIServer
@@ -274,3 +278,27 @@ def test_with_no_model_nothing_heavy_is_imported(tmp_path):
     )
     output = subprocess.check_output([sys.executable, "-c", script, tmp_path / "set.jsonl"])
     assert output.strip() == b"set()"
+
+
+@pytest.mark.parametrize(
+    ("surprise", "phase", "move", "why"),
+    [
+        ("solo_breakdown", "breakdown", proposal("unmute", "d2"), "plays this breakdown alone"),
+        ("solo_breakdown", "breakdown", proposal("mute", "d5"), "it would leave silence"),
+        (
+            "three_note_hook",
+            "groove",
+            proposal("set_pattern", "d5", "", "0 2 4 7"),
+            "three pitches",
+        ),
+    ],
+)
+def test_a_model_cannot_spoil_a_surprise(with_model, surprise, phase, move, why):
+    style = load_style("trance")
+    earlier = Review(Draft(progression=(3, 4)), style, [], Wishes(), Random(0)).plan()
+    draft = Draft(surprise=surprise, progression=(0, 0))
+    plan = Review(draft, style, [earlier], Wishes(), Random(0)).plan()
+    played = with_model(setup={"plan": plan}, performer=proposing(move))
+    played.play_until(phase)
+    assert why in played.records(r.Rejected)[-1].why
+    assert not from_model(played)
