@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.common import show
 from jamtui.config.settings import DirtSettings
 from jamtui.sound.dirt import connect_dirt
 from jamtui.sound.instruments.catalogue import INSTRUMENTS
@@ -23,10 +24,6 @@ from tests.support.null_sink import NullSink
 from tests.support.waiting import until
 
 EMBEDDED = DirtSettings(target="embedded")
-
-
-def show(what, figure, goal):
-    print(f"{what:<44}{figure:>14}   goal: {goal}")
 
 
 def levels():

@@ -14,12 +14,13 @@ import statistics
 import struct
 import subprocess
 import sys
-import tempfile
 import termios
 import time
 from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
+
+from benchmarks.common import own_folders, show
 
 COLUMNS, ROWS = 160, 48
 LAUNCHES = 9
@@ -110,13 +111,9 @@ def nine_lines_playing(folder):
         yield terminal
 
 
-def report(name, figure, goal, met):
-    print(f"{name}: {figure} (goal: {goal}) {'met' if met else 'MISSED'}", flush=True)
-
-
 def compare(name, ours, bare, most):
     figure = f"{ours * 1000:.1f} ms, bare {bare * 1000:.1f} ms, {ours / bare:.2f}x"
-    report(name, figure, f"at most {most}x", ours <= most * bare)
+    show(name, figure, f"at most {most}x", ours <= most * bare)
 
 
 def launch(folder):
@@ -158,13 +155,13 @@ def idle(folder):
         before = terminal.cpu_seconds()
         terminal.read_for(IDLE_SECONDS)
         share = (terminal.cpu_seconds() - before) / IDLE_SECONDS
-    report("the screen untouched, nine lines", f"{share:.1%} of a core", "10%", share <= 0.1)
+    show("the screen untouched, nine lines", f"{share:.1%} of a core", "10%", share <= 0.1)
 
 
 def memory(folder):
     first, last = asyncio.run(_a_days_moves())
     figure = f"{first:.1f} MB after an hour, {last:.1f} MB after {HOURS}, {last / first - 1:+.1%}"
-    report("the screen's memory over a day's moves", figure, "within 10%", last <= 1.1 * first)
+    show("the screen's memory over a day's moves", figure, "within 10%", last <= 1.1 * first)
 
 
 async def _a_days_moves():
@@ -200,15 +197,9 @@ async def _a_days_moves():
 
 def main():
     measures = {measure.__name__: measure for measure in (launch, keys, idle, memory)}
-    with tempfile.TemporaryDirectory() as folder:
-        for kind in ("CONFIG_HOME", "DATA_HOME", "STATE_HOME", "CACHE_HOME", "RUNTIME_DIR"):
-            os.environ[f"XDG_{kind}"] = folder
-        os.environ |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        # As for an installed package, each module is compiled once and not at every launch.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = folder
+    with own_folders() as folder:
         for name in sys.argv[1:] or measures:
-            measures[name](Path(folder))
+            measures[name](folder)
 
 
 if __name__ == "__main__":

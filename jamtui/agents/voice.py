@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from jamtui.config.folders import typed_path
 from jamtui.errors import JamError, UsageError
 from jamtui.processes import Tether
 from jamtui.text import one_line
@@ -103,7 +104,7 @@ def _commands(setting: str) -> list[list[str]]:
 
 
 def _piper_model(name: str) -> str:
-    model = Path(name).expanduser().absolute()
+    model = typed_path(name).absolute()
     for path in (model, Path(f"{model}.json")):
         if not path.is_file():
             raise JamError(f"Piper's voice needs {path}; download both its .onnx and .onnx.json")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from jamtui.config.folders import typed_path
 from jamtui.config.settings import load_settings
 from jamtui.errors import UsageError
 from jamtui.text import one_line
@@ -28,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     if not arguments.request.strip() or len(arguments.request) > LONGEST_REQUEST:
         raise UsageError(f"describe the song in 1 to {LONGEST_REQUEST} characters")
-    request, folder = one_line(arguments.request, LONGEST_REQUEST), arguments.out.expanduser()
+    request, folder = one_line(arguments.request, LONGEST_REQUEST), typed_path(arguments.out)
     agents = load_settings(arguments.config).agents
     agents = replace(agents, model=arguments.model or agents.model)
     tell = partial(print, flush=True)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from jamtui.agents.providers.probe import probe_model
 from jamtui.config.files import read_text
+from jamtui.config.folders import typed_path
 from jamtui.config.settings import AgentSettings, DirtSettings, TidalSettings, load_settings
 from jamtui.errors import JamError
 from jamtui.sound.choice import parse_player
@@ -73,7 +74,7 @@ def _tidal(settings: TidalSettings) -> Iterator[Finding]:
         yield Finding("ok", subject, probe_tidal(settings.ghci))
         if settings.boot:
             subject = "boot file"
-            read_text(Path(settings.boot).expanduser())
+            read_text(typed_path(settings.boot))
             yield Finding("ok", subject, settings.boot)
     except JamError as error:
         yield _lacking(subject, str(error), needed=needed)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from jamtui.cli.options import positive
+from jamtui.config.folders import typed_path
 from jamtui.config.settings import load_settings
 from jamtui.errors import JamError, UsageError
 from jamtui.sets.recording import Recording
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    journal, out = find_set(arguments.set), arguments.to.expanduser()
+    journal, out = find_set(arguments.set), typed_path(arguments.to)
     write = _game if is_game(journal) else _WRITERS.get(out.suffix.lower())
     if write is None:
         raise UsageError(f"cannot export to {out.name}; end its name in {', '.join(_WRITERS)}")

@@ -12,10 +12,10 @@ from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from itertools import pairwise
 from multiprocessing.connection import Connection
-from pathlib import Path
 from queue import Queue
 
 from jamtui.config.files import read_text
+from jamtui.config.folders import typed_path
 from jamtui.errors import JamError
 from jamtui.remote import rendezvous
 from jamtui.remote.editor_input import inputs, without_booting
@@ -61,7 +61,7 @@ class Repl:
             if script := re.fullmatch(r":script\s+(.+)", code.strip()):
                 if depth == _MAX_SCRIPT_DEPTH:
                     raise JamError(f"scripts load each other more than {depth} deep")
-                for inner in inputs(read_text(Path(script[1].strip('"')).expanduser()).split("\n")):
+                for inner in inputs(read_text(typed_path(script[1].strip('"'))).split("\n")):
                     self._obey(inner, depth + 1)
             elif prompt := re.fullmatch(r':set\s+prompt\s+"(.*)"', code.strip()):
                 self._prompt = prompt[1].replace("\\4", "\4").replace("\\n", "\n")

@@ -36,6 +36,11 @@ def perform(setup: Setup, *, file: Path | None = None, headless: bool = False) -
             run_live(client, file=file, attach=links.attach)
     if client.ended and client.ended.error:
         raise (UsageError if client.ended.exit_code == 2 else JamError)(client.ended.error)
+    if journal.exists() and (setup.settings.screen.blind or client.view.blind):
+        from jamtui.sets.practice import blind_report, report_text
+
+        if report := blind_report(journal):
+            print(report_text(report))
     if journal.exists() and not setup.settings.screen.stage:
         print(f"The set is in {journal}")
     return 0

@@ -1,5 +1,6 @@
 """Where jamtui keeps things. Nothing here creates a folder."""
 
+import os
 from pathlib import Path
 
 import platformdirs
@@ -38,3 +39,8 @@ def overridable_files(shipped: Path, suffix: str) -> dict[str, Path]:
         for path in sorted(folder.glob("*"))
         if path.suffix.lower() == suffix and not path.name.startswith(".")
     }
+
+
+def typed_path(path: str | Path) -> Path:
+    """A path as a user wrote it. A `~name` that is nobody's stays as it is, as in a shell."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser would raise

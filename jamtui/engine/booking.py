@@ -15,7 +15,7 @@ from jamtui.music.patch import Patch, patched
 from jamtui.music.plan import Plan
 from jamtui.music.program import Scene, Track
 from jamtui.music.rewrite import statement
-from jamtui.music.roles import ROLE_ON
+from jamtui.music.roles import ROLE_ON, ROLES
 from jamtui.music.validator import Preview
 from jamtui.sets import records as r
 from jamtui.sets.landing import channels_of
@@ -60,6 +60,8 @@ class Booking:
 
     def landing(self, idea: Idea, not_before: int = 0) -> int:
         bar, scene = max(not_before, self.soonest(idea)), self._fold.next
+        if scene.track and scene.plan and scene.plan.parts and _starts_the_tune(idea):
+            return bar + (scene.track.bar - bar) % scene.track.harmony_bars
         if scene.track and scene.heard() and waits_for_a_phrase(idea):
             return scene.track.next_phrase(bar)
         return bar
@@ -142,6 +144,14 @@ def role_on(channel: str, *scenes: Scene) -> str | None:
         if line := scene.lines.get(channel):
             return line.role
     return ROLE_ON[channel].name if channel in ROLE_ON else None
+
+
+def _starts_the_tune(idea: Idea) -> bool:
+    """A song's tune has to come in at the top of the song, and not at its bridge."""
+    lead = ROLES["lead"].channel
+    return not idea.plan and any(
+        m.channel == lead and m.op in ("add", "unmute") for m in idea.moves
+    )
 
 
 def _is_barrier(change: r.AnyChange) -> bool:

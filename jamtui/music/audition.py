@@ -9,6 +9,7 @@ from math import lcm
 from jamtui.music.hearing import LONGEST_PERIOD, Sound, hear, period_of
 from jamtui.music.program import Track
 from jamtui.music.roles import ROLES
+from jamtui.music.spelling import spelt
 from jamtui.music.theory import note_name, parse_key
 
 MAX_ONSETS_PER_BAR = 64
@@ -67,7 +68,8 @@ def _grid(sounds: Sequence[Sound], bars: int, track: Track) -> Iterator[str]:
 def _pitches(
     notes: list[tuple[float, int]], role: str, register: tuple[int, int], track: Track
 ) -> Iterator[str]:
-    scale = parse_key(track.key or "").pitch_classes()
+    key = parse_key(track.key or "")
+    scale = key.pitch_classes()
     chords = [chord.pitch_classes() for chord in track.chords]
     low, high = register
     for begin, pitch in notes:
@@ -90,7 +92,7 @@ def _pitches(
             continue
         else:
             wrong = f"is not in {track.chords[index]}, so it must come or go by step"
-        yield f"{_where(begin, track)}: {note_name(pitch)} {wrong}"
+        yield f"{_where(begin, track)}: {spelt(pitch, key)} {wrong}"
 
 
 def _passes_by_step(notes: list[tuple[float, int]], begin: float, pitch: int, beat: float) -> bool:

@@ -131,14 +131,14 @@ def _check_history(
     for past in recent:
         if move.same_as(past.move):
             raise Refusal("it repeats one of the last six moves; try something else")
-        if past.move.channel == move.channel and _undoes(move, line, past):
+        if past.move.channel == move.channel and undoes(move, line, past):
             raise Refusal(f"it undoes the recent {past.move.op} on {move.channel}; build on it")
     last_two = [past.move.op for past in recent[-2:]]
     if move.op in KNOB_OPS and len(last_two) == 2 and KNOB_OPS.issuperset(last_two):
         raise Refusal("the last two moves only turned knobs; change notes, rhythm or lines")
 
 
-def _undoes(move: Move, line: Line | None, past: Past) -> bool:
+def undoes(move: Move, line: Line | None, past: Past) -> bool:
     if move.op in _ONLY_MUTES or past.move.op in _ONLY_MUTES:
         return {move.op, past.move.op} == set(_ONLY_MUTES)
     if {move.op, past.move.op} == {"wrap", "unwrap"}:

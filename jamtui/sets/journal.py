@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from jamtui.config.folders import sets_folder
+from jamtui.config.folders import sets_folder, typed_path
 from jamtui.errors import JamError, UsageError
 from jamtui.sets.records import FORMAT, AnyRecord, TrackStarted
 from jamtui.sets.sanity import check_record
@@ -34,7 +34,7 @@ def set_path(name: str | None = None, folder: Path | None = None) -> Path:
         stamp = time.strftime("%Y-%m-%d-%H%M%S")
         path = folder / (stamp + SUFFIX)
         return path.with_stem(f"{stamp}-{os.getpid()}") if path.exists() else path
-    path = Path(name).expanduser()
+    path = typed_path(name)
     if path.name != name or path.suffix.lower() == SUFFIX or path.is_file():
         return path
     return folder / (name + SUFFIX)

@@ -12,7 +12,7 @@ from jamtui.music.fit import suits
 from jamtui.music.library import load_style
 from jamtui.music.moves import AGENT_OPS
 from jamtui.music.program import Line, Past
-from jamtui.music.validator import _undoes
+from jamtui.music.validator import undoes
 from jamtui.pattern.errors import PatternError
 from jamtui.pattern.mini import parse_mini, print_mini
 from jamtui.sets.measures.figures import edit_distance
@@ -78,7 +78,7 @@ class Marker:
         move = record.move()
         repeats = any(
             move.same_as(past.move)
-            or (past.move.channel == move.channel != "" and _undoes(move, new, past))
+            or (past.move.channel == move.channel != "" and undoes(move, new, past))
             for past in self._recent
         )
         self._recent.append(Past(move, old.code if old else None))

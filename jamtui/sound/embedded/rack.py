@@ -5,12 +5,12 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from nanodirt.dirt import Dirt, Event, Orbit
 from nanosynth.osc import OscMessage
 
+from jamtui.config.folders import typed_path
 from jamtui.sound.embedded.aliases import on_our_instruments
 from jamtui.sound.embedded.protocol import SAMPLE_RATE, Controls, Tell, Trouble, Unplayable
 from jamtui.sound.embedded.synthdefs import Compiled
@@ -176,7 +176,7 @@ class Rack(Dirt):  # type: ignore[misc]
     def _add_samples(self, folder: str) -> None:
         before = dict(self.library.banks)
         try:
-            self.add_samples([Path(folder).expanduser().absolute()])
+            self.add_samples([typed_path(folder).absolute()])
         except OSError as error:
             self._trouble(f"Cannot read the samples in {folder}: {error.strerror}.")
         else:

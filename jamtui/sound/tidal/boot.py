@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jamtui.config.files import read_text
+from jamtui.config.folders import typed_path
 from jamtui.config.settings import TidalSettings
 from jamtui.sound.tidal import haskell
 from jamtui.sound.tidal.clock import Move, Timing
@@ -68,7 +69,7 @@ class Boot:
 
     def __init__(self, settings: TidalSettings, dirt: tuple[str, int], *, joining: bool) -> None:
         self._settings, self._dirt, self.joining = settings, dirt, joining
-        self._file = Path(settings.boot).expanduser() if settings.boot and not joining else None
+        self._file = typed_path(settings.boot) if settings.boot and not joining else None
         if self._file:
             read_text(self._file)
         # Tidal 1.7 serves its clock on every interface unless it finds the port taken.
