@@ -85,7 +85,9 @@ def _between(lower: str, upper: str, frame: Frame, has_bass: bool) -> Counter[st
     one, other = _part("lower", lower, frame), _part("upper", upper, frame)
     instants = sorted(one.onsets | other.onsets)
     faults = [*dissonances(one, other, instants, frame, spare_chord=True)]
-    return _blame(faults if has_bass else [*faults, *parallels(one, other, instants, frame)])
+    return _blame(
+        faults if has_bass else [*faults, *parallels(one, other, instants, frame, spare_chord=True)]
+    )
 
 
 def _blame(faults: Iterable[Fault]) -> Counter[str]:

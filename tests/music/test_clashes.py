@@ -34,9 +34,10 @@ def test_drums_silence_and_unknown_code_count_nothing():
     assert found == dict.fromkeys(others, 0) | {"d2": 0, "d5": 2}
 
 
-def test_a_loop_may_follow_the_bass_but_not_another_line():
-    assert shares(d2=BASS, d5=lead("<12 17>")) == {"d2": 0, "d5": 0}
-    assert shares(d2=BASS, d4=lead("<0 5>"), d5=lead("<12 17>")) == {"d2": 0, "d4": 6, "d5": 0}
+def test_loops_may_double_chord_tones_but_not_pass_in_parallel():
+    assert shares(d2=BASS, d4=lead("<0 5>"), d5=lead("<12 17>")) == {"d2": 0, "d4": 0, "d5": 0}
+    passing = shares(d2=BASS, d4=lead("<[0 2 4 4] 5>"), d5=lead("<[12 14 16 16] 17>"))
+    assert passing == {"d2": 0, "d4": 4, "d5": 0}
 
 
 def test_a_major_seventh_chord_does_not_clash_with_its_root():

@@ -54,13 +54,18 @@ def _rubbing(ones: tuple[int, ...], others: tuple[int, ...]) -> list[tuple[int, 
     return [(one, other) for one in ones for other in others if rubs(one, other)]
 
 
-def parallels(one: Part, other: Part, instants: Sequence[float], frame: Frame) -> Iterator[Fault]:
-    """A part that plays chords is followed by its top note."""
+def parallels(
+    one: Part, other: Part, instants: Sequence[float], frame: Frame, *, spare_chord: bool = False
+) -> Iterator[Fault]:
+    """A part that plays chords is followed by its top note. `spare_chord` passes chord tones."""
     before = None
     heard = zip(instants, one.sounding(instants), other.sounding(instants), strict=True)
     for instant, ones, others in heard:
         after = (ones[-1], others[-1]) if ones and others else None
-        if before and after and in_parallel(before, after):
+        doubles = (
+            spare_chord and after and {pitch % 12 for pitch in after} <= frame.tones_at(instant)
+        )
+        if before and after and not doubles and in_parallel(before, after):
             lower, upper = (one, other) if after[0] < after[1] else (other, one)
             yield Fault(
                 "parallels",
