@@ -26,7 +26,7 @@ COMMANDS = {
 }
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see `{self.prog} --help`")
 
@@ -48,7 +48,7 @@ def _dispatch(words: list[str]) -> int:
         return 0
     name = words.pop(0) if words and words[0] in COMMANDS else "play"
     command = import_module(f"jamtui.cli.{name}")
-    parser = _Parser(prog=f"jamtui {name}", description=COMMANDS[name])
+    parser = Parser(prog=f"jamtui {name}", description=COMMANDS[name])
     command.add_arguments(parser)
     return int(command.run(parser.parse_args(words)))
 

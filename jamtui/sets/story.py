@@ -29,7 +29,11 @@ def _entry(record: r.AnyRecord) -> Entry | None:
     bar = record.bar if isinstance(record, r.Change) else max(1, int(record.at))
     match record:
         case r.TrackStarted():
-            facts = (f"{record.style}/{record.subgenre}", record.key, f"{record.bpm:g} bpm")
+            facts = (
+                f"{record.style}/{record.subgenre}".rstrip("/"),
+                record.key,
+                f"{record.bpm:g} bpm",
+            )
             return Entry(bar, "Director", f"{record.title}: {', '.join(filter(None, facts))}")
         case r.PhaseStarted():
             return Entry(bar, "Director", f"{record.phase}: {record.reason}")
