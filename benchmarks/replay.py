@@ -48,6 +48,11 @@ def repeated(day, out, times):
     return out
 
 
+def cpu_seconds(terminal):
+    """Of the screen's own thread, which other work on the machine hardly changes."""
+    return int(Path(f"/proc/{terminal.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
+
 def at_the_screen(recording):
     """From the key to the paint of the new step's number, through a pseudo-terminal."""
     rng, cursor, times = random.Random(1), Cursor(recording), defaultdict(list)
@@ -55,6 +60,7 @@ def at_the_screen(recording):
     ways["track"] = ("}", cursor.by_track)
     with running("-m", "jamtui", "replay", str(recording.path), "--dirt", "none") as terminal:
         launch = terminal.read_until("step 1/") - terminal.started
+        show("  from launch to the screen", f"{launch:.2f} s, CPU {cpu_seconds(terminal):.2f} s")
         for kind in (kind for kind in (*ways, "jump") for _ in range(KEYS)):
             if kind == "jump":
                 key, bar = "\r", rng.randrange(1, int(recording.end))
@@ -62,12 +68,15 @@ def at_the_screen(recording):
                 terminal.press("g")
                 terminal.read_until("go to bar")
                 terminal.press(str(bar))
+                terminal.read_for(0.4)
             else:
                 key, cursor.index = ways[kind][0], ways[kind][1](1)
             terminal.read_for(rng.uniform(0.1, 0.3))
-            start = time.perf_counter()
+            start, used = time.perf_counter(), cpu_seconds(terminal)
             terminal.press(key)
-            times[kind].append(terminal.read_until(f"step {cursor.index + 1}/") - start)
+            painted = terminal.read_until(f"step {cursor.index + 1}/")
+            times[kind].append(painted - start)
+            times[f"{kind}'s CPU"].append(cpu_seconds(terminal) - used)
         memory = psutil.Process(terminal.process.pid).memory_info().rss
     return launch, times, memory
 
@@ -78,10 +87,9 @@ def measure(path):
     seconds, size = time.perf_counter() - start, path.stat().st_size / 1e6
     gc.freeze()
     name = f"{recording.seconds / 3600:.0f} hours, {len(recording.steps)} steps, {size:.0f} MB"
-    launch, times, memory = at_the_screen(recording)
     print(name)
     show("  reading the journal", f"{seconds:.2f} s")
-    show("  from launch to the screen", f"{launch:.2f} s")
+    launch, times, memory = at_the_screen(recording)
     show("  memory", f"{memory / 1e6:.0f} MB")
     for kind, taken in times.items():
         median = f"{statistics.median(taken) * 1000:.0f} ms"

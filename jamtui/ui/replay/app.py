@@ -1,7 +1,5 @@
 """The replay screen: the live screen's widgets, showing one step of a recorded set."""
 
-import asyncio
-import gc
 from collections.abc import Awaitable, Sequence
 
 from textual.app import ComposeResult
@@ -23,6 +21,7 @@ from jamtui.ui.pages import prose
 from jamtui.ui.replay.actions import ACTIONS, ANSWERED, ASKING, FOOTERS, STEPPING
 from jamtui.ui.replay.cards import cards_of, question_cards
 from jamtui.ui.replay.drill import Drill
+from jamtui.ui.replay.idling import Idling
 from jamtui.ui.replay.listening import Listening
 from jamtui.ui.replay.moving import Moving
 from jamtui.ui.replay.reading import Reading, log_up_to
@@ -36,8 +35,6 @@ from jamtui.ui.widgets.log import AgentLog
 from jamtui.ui.widgets.program import Program
 
 TICK_SECONDS = 1 / 12
-SETTLE_SECONDS = 0.1
-"""A step that is only passed through is not worth measuring."""
 
 
 class ReplayApp(BaseApp):
@@ -54,7 +51,7 @@ class ReplayApp(BaseApp):
         self.header, self.timeline, self.notices = Header(), Timeline(recording), Notices()
         self.program, self.cards, self.story = Program(), Cards(), AgentLog()
         entitle(self.story, "log")
-        self._moved = asyncio.Event()
+        self._idling = Idling(self)
         self.moving: Moving = Moving(self)
         self.reading: Reading = Reading(self)
         self.drill: Drill = Drill(self)
@@ -76,14 +73,15 @@ class ReplayApp(BaseApp):
         yield self.footer
 
     def on_mount(self) -> None:
-        # A full collection would otherwise walk all of Textual in the middle of a step.
-        gc.freeze()
         self.set_interval(TICK_SECONDS, self._tick)
-        self.run_worker(self._measure())
+        self.run_worker(self._idling.run())
 
     def scopes(self) -> Sequence[str]:
         drill = self.drill
         return (ASKING if drill.is_asking else ANSWERED if drill.is_on else STEPPING, MAIN)
+
+    def dialog_closed(self) -> None:
+        self._idling.stir()
 
     def go(self, index: int, *, on_the_clock: bool = False) -> None:
         """Unless `on_the_clock`, the clock and the sound start again from that step."""
@@ -96,7 +94,7 @@ class ReplayApp(BaseApp):
             self.selected_line = next(iter(step.channels), self.selected_line)
         (self.listening.carry_on if on_the_clock else self.listening.restart)()
         self.show()
-        self._moved.set()
+        self._idling.stir()
 
     def flip(self) -> None:
         self.flipped = not self.flipped and not self.drill.is_asking
@@ -149,7 +147,7 @@ class ReplayApp(BaseApp):
         self.story.show(log_up_to(self.recording, step, landed=not asking))
         if (offer := step.offer) and offer.heard and not asking:
             self.story.add([Entry(step.bar, "Model", f"heard: {one_line(offer.heard, 600)}")])
-        self._show_header()
+        self.show_header()
         self.notices.show(self._warnings())
         self.footer.show(self.hints(*FOOTERS[self.scopes()[0]]), self.hints(("help", "help")))
         self._place()
@@ -191,7 +189,7 @@ class ReplayApp(BaseApp):
             f"{counted(count, 'statement')} of unknown Haskell left out; {key} to read and allow"
         ]
 
-    def _show_header(self) -> None:
+    def show_header(self) -> None:
         listening, scene = self.listening, self.scene
         measured = self.timeline.complexities.get(self.cursor.index - self.is_before)
         view = View(
@@ -231,17 +229,3 @@ class ReplayApp(BaseApp):
         self.header.move_to(position)
         self.program.move_to(position, step.cycle_offset)
         self.timeline.show(step, position if self.listening.is_playing else step.position)
-
-    async def _measure(self) -> None:
-        """The step's complexity, then that of the rest of its track, the nearest first."""
-        while await self._moved.wait():
-            self._moved.clear()
-            await asyncio.sleep(SETTLE_SECONDS)
-            here = self.cursor.step
-            steps = self.recording.track(here.track)
-            for step in sorted(steps, key=lambda other: abs(other.index - here.index)):
-                if self._moved.is_set():
-                    break
-                if await self.timeline.measure(step):
-                    self._show_header()
-                    self.timeline.redraw()
