@@ -14,12 +14,12 @@ from random import Random
 
 import numpy as np
 
-from jamtui.agents.builtin import judge
+from jamtui.agents.builtin import arranger, judge
 from jamtui.agents.builtin.performer import Performer
 from jamtui.agents.situation import Situation
 from jamtui.export.audio import timed
 from jamtui.export.performance import Performance
-from jamtui.music.arc import GROOVES
+from jamtui.music.arc import GROOVES, section_end
 from jamtui.music.library import find_style, style_names
 from jamtui.music.mixer import gain_for, mix_of, target_for
 from jamtui.music.roles import ROLES
@@ -80,7 +80,13 @@ def sections(journal):
 
 
 def onsets_of(events):
-    return [at + controls.get("lag", 0) for at, controls in events]
+    """Where an edge belongs: a note's start, its first echo, and a pluck's first saw teeth."""
+    found = []
+    for at, controls in events:
+        echoes = (0, controls["delaytime"] / controls["cps"]) if "delay" in controls else (0,)
+        teeth = (0, 0.01, 0.02, 0.03, 0.04) if controls["s"] == "jam_pluck" else (0,)
+        found += [at + controls.get("lag", 0) + echo + tooth for echo in echoes for tooth in teeth]
+    return found
 
 
 def whole_track(journal, style):
@@ -147,35 +153,49 @@ def save_piano_roll(journal, path):
     figure.savefig(path, dpi=90)
 
 
-def dealing(folder, seeds=range(100, 106)):
-    """Each scene is new to the caches in the line that has just changed, as it is on stage."""
+def milliseconds(work, *arguments):
+    start = time.process_time()
+    work(*arguments)
+    return 1000 * (time.process_time() - start)
+
+
+def three_cards(situation, rng):
+    judge.odds(list(islice(Performer(situation, rng).ideas(), 3)), lambda _move: 0.0)
+
+
+def next_change(situation, rng):
+    if idea := arranger.change(situation, rng, surprising=True):
+        situation.check(idea)
+
+
+def dealing(folder):
+    """Every set is played first, so that the caches no longer hold the lines that are timed."""
     style, _ = find_style("trance")
-    times = []
-    for seed in seeds:
-        journal = simulated(folder / f"deal-{seed}.jsonl", "trance", seed=seed)
-        for stretch in Performance(journal).stretches():
-            for throw in range(3) if len(stretch.scene.heard()) == len(ROLES) else ():
-                situation = Situation(stretch.scene, style, int(stretch.end))
-                start = time.process_time()
-                cards = list(
-                    islice(Performer(situation, Random(f"{seed}/{stretch.end}/{throw}")).ideas(), 3)
-                )
-                judge.odds(cards, lambda _move: 0.0)
-                times.append(1000 * (time.process_time() - start))
-    slowest = statistics.quantiles(times, n=20)[-1]
+    journals = [simulated(folder / f"{seed}.jsonl", "trance", seed=seed) for seed in range(8)]
+    cards, changes = [], []
+    for stretch in (s for journal in journals for s in Performance(journal).stretches()):
+        scene, rng = stretch.scene, Random(len(cards))
+        situation = Situation(scene, style, int(stretch.end))
+        spent = milliseconds(three_cards, situation, rng)
+        if len(scene.heard()) == len(ROLES):
+            cards.append(spent)
+        if stretch.end == section_end(scene):
+            changes.append(milliseconds(next_change, situation, rng))
     print("built-in performer")
-    show("three cards over nine lines, p95", f"{slowest:.0f} ms", "50 or less", slowest <= 50)
+    for what, times in (("three cards over nine lines", cards), ("a change of phase", changes)):
+        slowest = statistics.quantiles(times, n=20, method="inclusive")[-1]
+        show(f"{what}, p95", f"{slowest:.0f} ms", "50 or less", slowest <= 50)
 
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("styles", nargs="*", default=style_names())
+    parser.add_argument("styles", nargs="*")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--pictures", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        for name in arguments.styles:
+        for name in arguments.styles or style_names():
             style, _ = find_style(name)
             journal = simulated(folder / f"{style.name}.jsonl", name, seed=arguments.seed, tracks=2)
             scenes = scenes_by_bar(journal)
@@ -191,7 +211,8 @@ def main():
                 panels = {name: audio, "the drop": sound.between(audio, start - 8, start + 16)}
                 sound.save_spectrograms(panels, arguments.pictures / f"{style.name}.png")
                 save_piano_roll(journal, arguments.pictures / f"{style.name}-roll.png")
-        dealing(folder)
+        if not arguments.styles:
+            dealing(folder)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ UNMEASURED_LUFS = -20.0
 _BARS_HEARD = 4
 _METER_WINDOW = 0.4
 # A filter that is nearly shut is meant to be faint, and must not be turned up to make it good.
-_KNOBS_WITHIN_DB = (-4.0, 10.0)
+_MOST_MADE_GOOD_DB = 4.0
 
 Curve = tuple[tuple[float, float], ...]
 """Decibels at each of some rising values."""
@@ -109,8 +109,7 @@ def _note(response: Response, held: float, pitch: float | None) -> float:
 
 def _turned(code: str, response: Response) -> float:
     changes = (_change(curve, dial(code, name)) for name, curve in response.knobs.items())
-    least, most = _KNOBS_WITHIN_DB
-    return min(most, max(least, sum(changes)))
+    return sum(max(-_MOST_MADE_GOOD_DB, change) for change in changes)
 
 
 def _change(curve: Curve, setting: Dial | None) -> float:

@@ -9,6 +9,7 @@ from jamtui.music.loudness import estimate
 from jamtui.music.program import Line, Scene
 from jamtui.music.roles import ROLES
 from jamtui.music.style import Style
+from jamtui.pattern.errors import PatternError
 
 FADE_IN_BARS = 4
 FADE_OUT_BARS = 2
@@ -75,7 +76,11 @@ def mix_of(scene: Scene, line: Line) -> Mix:
 
 def _orbit_settings(line: Line, quarters: float) -> tuple[tuple[str, float], ...]:
     """Reverb and delay belong to the orbit, so a line that sends to one also has to shape it."""
-    anatomy, settings = anatomy_of(line.code), {}
+    try:
+        anatomy, settings = anatomy_of(line.code), {}
+    except PatternError:
+        # Only a journal edited by hand holds such a line, and whoever plays it names its channel.
+        return ()
     if anatomy.control("room"):
         settings["size"] = REVERB_SIZE
     if anatomy.control("delay"):

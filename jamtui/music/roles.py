@@ -23,7 +23,7 @@ ROLES = {
     for role in (
         Role("beat", "d1", -18, 0, fades=False),
         Role("bass", "d2", -19, 0.6, (-38, 9), home=-25, fades=False),
-        Role("chords", "d3", -29, 1, (-18, 26), home=-2),
+        Role("chords", "d3", -29, 1, (-18, 31), home=-2),
         Role("keys", "d4", -25, 0.6, (-24, 36), home=0, melodic=True),
         Role("lead", "d5", -21, 0.4, (-14, 36), home=10, melodic=True),
         Role("acid", "d6", -24, 0.6, (-30, 17), home=-14, melodic=True),

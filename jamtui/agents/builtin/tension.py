@@ -29,8 +29,8 @@ def bloom(sketch: Sketch) -> None:
 def sweep(sketch: Sketch) -> None:
     assert sketch.scene.section
     roles = [role for role in sketch.playing() if ROLES[role].register and role not in DRIVE]
-    # Filters build tension where a kick is about to land; without one, a crescendo does.
-    sweeps = _SWEEPS if sketch.has_beat else _SWEEPS[-1:]
+    # A filter takes too little from soft sounds to build anything; they get a crescendo.
+    sweeps = _SWEEPS if sketch.style.club else _SWEEPS[-1:]
     for role in roles[:SWEPT_LINES]:
         anatomy = anatomy_of(sketch.scene.lines[ROLES[role].channel].code)
         for knob, start, end in sweeps:
