@@ -101,7 +101,8 @@ def _as_written(cue: Cue, situation: Situation, rng: Random) -> Iterator[Move]:
 def _filled(cue: Cue, situation: Situation, rng: Random) -> Iterator[Move]:
     """By the cue's own words if a rule knows them; else any move of the kind that it names."""
     channel = channel_of(cue)
-    known = [r for words in clauses(cue.say) if (r := steering.rule_for(words, names_a_part=True))]
+    found = (steering.rule_for(words, names_a_part=bool(channel)) for words in clauses(cue.say))
+    known = [rule for rule in found if rule]
     by_rule = [
         move
         for rule in known[: steering.MOST_CLAUSES]
@@ -111,7 +112,7 @@ def _filled(cue: Cue, situation: Situation, rng: Random) -> Iterator[Move]:
     ]
     yield from sorted(by_rule, key=lambda move: move.name != cue.name)
     # A free choice could go against words that were understood, such as `darker`.
-    if any(rule.opposite and rule.parts for rule in known):
+    if any(map(steering.can_be_gone_against, known)):
         return
     if cue.do == "sound":
         kit = situation.style.kit.get(situation.scene.lines[channel].role or "", ())

@@ -29,7 +29,18 @@ _OWN_IDEAS = 8
 
 class Gesture(Struct, frozen=True, forbid_unknown_fields=True):
     do: Literal[
-        "turn", "tempo", "mute", "enter", "hook", "wrap", "unwrap", "thin", "fill", "vary", "any"
+        "turn",
+        "tempo",
+        "mute",
+        "unmute",
+        "enter",
+        "hook",
+        "wrap",
+        "unwrap",
+        "thin",
+        "fill",
+        "vary",
+        "any",
     ]
     why: str = ""
     """The card's words, with `{}` for the lines. Empty keeps the move's own."""
@@ -53,8 +64,8 @@ def moves_for(gesture: Gesture, channel: str, situation: Situation, rng: Random)
         yield Move("tempo", value=scene.track.bpm + gesture.by)
     elif gesture.do == "enter":
         yield from entries(channel, situation, rng)
-    elif gesture.do == "mute":
-        yield Move("mute", channel)
+    elif gesture.do in ("mute", "unmute"):
+        yield Move(gesture.do, channel)
     elif line and gesture.do in ("vary", "any"):
         own = own_moves(channel, situation, rng)
         yield from (move for move in own if gesture.do == "any" or move.op == "set_pattern")

@@ -1,5 +1,6 @@
 """Answers a request in words with ideas, by the keyword rules in steering.toml."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -20,7 +21,14 @@ from jamtui.music.roles import CHANNELS, ROLES
 
 MOST_CARDS = 3
 MOST_CLAUSES = 4
+MOST_NAMED = 2
 EXAMPLES = "darker, busier hats, drop the kick, more bass, more space, faster, or d3"
+
+# A `but` or a comma starts a new request, unless it is one of these, which narrow the last.
+_EXCEPT = re.compile(
+    r"(?i)\b(?:everything|all),? +but(?: +not)?\b|(?:, *)?\b(?:except\b|but +not(?= +the\b))"
+)
+_ONLY = re.compile(r"(?i)(?:, *)?\bbut +(?:only|just)\b|, *(?:only|just(?= +the\b))")
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,6 +43,12 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     """The roles to try when the request names none. Without any, it must name one."""
     moves_on: bool = False
     """It asks for the next phase, and only when it names no part."""
+    on_a_part: str = ""
+    """The rule that it turns into when the request names a part."""
+    on_the_others: bool = False
+    """It is done to the lines that the request does not name."""
+    instead: str = ""
+    """What to tell the performer, for words that no card answers."""
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,6 +66,13 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
 class Wish(NamedTuple):
     rule: Rule
     channels: tuple[str, ...]
+    spared: tuple[str, ...] = ()
+
+    def with_more(self, channels: tuple[str, ...], spared: tuple[str, ...]) -> "Wish":
+        """Parts named after an `and` join whichever list came last."""
+        if self.spared:
+            return self._replace(spared=self.spared + channels + spared)
+        return Wish(self.rule, self.channels + channels, spared)
 
 
 @cache
@@ -61,31 +82,52 @@ def rules() -> Rules:
 
 def wishes_in(text: str, situation: Situation) -> list[Wish]:
     """Empty if no rule knows the words."""
+    known = rules().rules
     wishes: list[Wish] = []
     waiting: tuple[str, ...] = ()
-    for words in clauses(text):
-        channels = _channels_in(words, situation)
-        if rule := rule_for(words, names_a_part=bool(channels or waiting)):
-            wishes.append(Wish(rule, waiting + channels))
-            waiting = ()
+    for words in clauses(_ONLY.sub(" ", _EXCEPT.sub(" except ", text))):
+        wanted, _, unwanted = words.partition(" except ")
+        channels, spared = (_channels_in(plain(part), situation) for part in (wanted, unwanted))
+        if rule := rule_for(words, names_a_part=bool(channels or spared or waiting)):
+            named, waiting = waiting + channels, ()
+            wishes.append(
+                Wish(rule, (), named) if rule.on_the_others else Wish(rule, named, spared)
+            )
+        elif spared and not wishes:  # "everything but the kick"
+            wishes.append(Wish(known["out"], spared))
         elif wishes:  # "drop the kick and the bass"
-            wishes[-1] = Wish(wishes[-1].rule, wishes[-1].channels + channels)
+            wishes[-1] = wishes[-1].with_more(channels, spared)
         else:  # "kick and bass out"
             waiting += channels
-    return [Wish(rules().rules["anything"], waiting)] if waiting else wishes[:MOST_CLAUSES]
+    if waiting:
+        return [Wish(known["anything"], waiting)]
+    return [_aimed(wish, situation) for wish in wishes[:MOST_CLAUSES]]
+
+
+def _aimed(wish: Wish, situation: Situation) -> Wish:
+    if not wish.spared:
+        return wish
+    others = tuple(c for c in wish.channels or situation.scene.lines if c not in wish.spared)
+    return Wish(wish.rule, others) if others else Wish(Rule((), instead="no other line plays"), ())
 
 
 def rule_for(words: str, *, names_a_part: bool) -> Rule | None:
     known = rules().rules
     for rule in known.values():
-        fits = not rule.moves_on if names_a_part else bool(rule.parts or rule.moves_on)
-        if fits and mentions(words, rule.says):
+        stands_alone = bool(rule.parts or rule.moves_on or rule.instead)
+        if (not rule.moves_on if names_a_part else stands_alone) and mentions(words, rule.says):
             rest = words
             for phrase in rule.says:
                 rest = rest.replace(f" {phrase} ", " ")
             is_cut = rule.can_be_cut and mentions(rest, known["out"].says + known["less"].says)
-            return known[rule.opposite] if rule.opposite and (is_cut or is_negated(rest)) else rule
+            meant = known[rule.opposite] if rule.opposite and (is_cut or is_negated(rest)) else rule
+            return known[meant.on_a_part] if names_a_part and meant.on_a_part else meant
     return None
+
+
+def can_be_gone_against(rule: Rule) -> bool:
+    """Some move would do the opposite of what it asks of a line."""
+    return bool(rule.parts and rule.opposite and rules().rules[rule.opposite].does)
 
 
 def answers(wishes: Sequence[Wish], situation: Situation, rng: Random) -> list[Idea]:
@@ -114,7 +156,8 @@ def ways(wish: Wish, situation: Situation, rng: Random) -> Iterator[Idea]:
         )
         if moves := list(islice(found, len(wish.channels) or gesture.lines)):
             used += moves
-            called = " and ".join(_called(move.channel, situation) for move in moves)
+            names = [_called(move.channel, situation) for move in moves]
+            called = " and ".join(names) if len(names) <= MOST_NAMED else f"{len(names)} lines"
             words = gesture.why.format(called) or moves[0].reason
             yield Idea(tuple(replace(move, reason=words) for move in moves), words, asked_for=True)
 
@@ -142,7 +185,8 @@ def _usual_channels(parts: Sequence[str], situation: Situation) -> list[str]:
 def _channels_in(words: str, situation: Situation) -> tuple[str, ...]:
     parts = [name for name, part in rules().parts.items() if mentions(words, part.says)]
     named = [c for c in (*CHANNELS, *situation.scene.extra_channels()) if plain(c) in words]
-    return (*named, *(channel for part in parts for channel in _channels_of(part, situation)))
+    named += [channel for part in parts for channel in _channels_of(part, situation)]
+    return tuple(named or (situation.scene.lines if mentions(words, ["everything"]) else ()))
 
 
 def _channels_of(part: str, situation: Situation) -> list[str]:
@@ -160,6 +204,8 @@ def _channels_of(part: str, situation: Situation) -> list[str]:
 def why_not(wish: Wish, situation: Situation) -> str:
     """For a wish that has no answers."""
     scene = situation.scene
+    if wish.rule.instead:
+        return wish.rule.instead
     if wish.rule.moves_on:
         return "the arc cannot move on while the phase is held or the Director is off"
     if any(gesture.do == "tempo" for gesture in wish.rule.does):

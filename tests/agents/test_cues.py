@@ -71,6 +71,12 @@ def test_an_open_cue_is_filled_from_its_words(with_cues):
     assert move.value < 5000
 
 
+def test_an_open_tempo_cue_is_about_the_track(with_cues):
+    played = with_cues({"do": "tempo", "part": "beat", "say": "a little slower"})
+    played.accept()
+    assert [(move.op, move.value) for move in cued(played)] == [("tempo", 136)]
+
+
 def test_a_cue_that_is_illegal_or_rejected_is_passed_over_with_the_reason(with_cues):
     played = with_cues(
         cue("wrap", "bass", "widen the bass", "jux rev"),

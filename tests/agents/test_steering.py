@@ -42,6 +42,16 @@ def density(code):
         ("no drums", [("mute", "d1"), ("mute", "d8")]),
         ("mute d8, faster", [("mute", "d8"), ("tempo", "")]),
         ("more bass", [("set_fx", "d2")]),
+        ("get rid of the hats", [("mute", "d8")]),
+        ("just drop the kick", [("mute", "d1")]),
+        ("everything but the kick", [("mute", "d1")]),
+        ("keep the kick, drop the bass", [("mute", "d2")]),
+        ("mute the drums but not the kick", [("mute", "d8")]),
+        ("drop the kick and hats, except d1", [("mute", "d8")]),
+        ("darker, but only the pads", [("set_fx", "d3")]),
+        ("faster hats", [("set_pattern", "d8")]),
+        ("slow the arp", [("set_pattern", "d9")]),
+        ("reverse the arp", [("wrap", "d9")]),
     ],
 )
 def test_a_request_names_its_lines(groove, text, wanted):
@@ -57,12 +67,31 @@ def test_a_request_names_its_lines(groove, text, wanted):
         ("less reverb on the lead", "room", -1),
         ("more bass", "gain", 1),
         ("less bass", "gain", -1),
+        ("not enough bass", "gain", 1),
+        ("not so loud on the bass", "gain", -1),
+        ("filter the pads", "lpf", -1),
         ("bring the bass down", "gain", -1),
         ("turn off the reverb", "room", -1),
     ],
 )
 def test_a_knob_turns_the_way_that_was_asked(groove, text, knob, sign):
     assert sign * change(ask(groove, text), lambda code: knob_setting(code, knob)) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("solo the bass", {"d2"}),
+        ("only kick and bass", {"d1", "d2"}),
+        ("drop everything but the kick and the bass", {"d1", "d2"}),
+    ],
+)
+@pytest.mark.parametrize("back", ["bring it back", "bring everything back"])
+def test_the_other_lines_rest_and_come_back(groove, text, left, back):
+    for words, heard in ((text, left), (back, set(groove.fold.now.heard()))):
+        groove.send(c.Accept(ask(groove, words).id))
+        groove.land()
+        assert set(groove.fold.now.heard()) == heard
 
 
 def test_busier_and_sparser(groove):
@@ -111,6 +140,11 @@ def test_the_performers_own_kick_is_found_and_its_card_asks(rehearse):
         ("la " * 500, "at most 400 characters"),
         ("bring in the bass", "the bass is playing already"),
         ("darker d1", "d1 is locked"),
+        ("don't drop the bass", "lock it"),
+        ("new key", "choose Key"),
+        ("140 bpm", "choose Tempo"),
+        ("lower the lead an octave", "edit its notes"),
+        ("louder", "name a part"),
     ],
 )
 def test_a_request_with_no_answer_gets_a_helpful_line(groove, text, told):
@@ -123,7 +157,7 @@ def test_a_request_with_no_answer_gets_a_helpful_line(groove, text, told):
 
 def test_every_word_of_every_rule_is_answered_or_explained(groove):
     for rule in rules().rules.values():
-        assert rule.opposite in ("", *rules().rules)
+        assert {rule.opposite, rule.on_a_part} <= {"", *rules().rules}
         for words in rule.says[:2]:
             groove.send(c.Steer(words if rule.parts or rule.moves_on else f"{words} d8"))
             assert "no rule knows" not in groove.notes()[-1], words
