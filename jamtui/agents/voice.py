@@ -16,6 +16,8 @@ from jamtui.text import one_line
 
 _LONGEST_LINE = 300
 _LONGEST_SECONDS = 60
+_ACCIDENTAL = re.compile(r"\b([A-G])([#b])(?!\w)")
+_SAID_AS = {"#": "sharp", "b": "flat"}
 _WAV = "line.wav"
 _WAV_PLAYERS = ("paplay", "pw-play", "afplay", "aplay")
 _WINDOWS_PLAYER = f"import winsound; winsound.PlaySound('{_WAV}', winsound.SND_FILENAME)"
@@ -33,6 +35,7 @@ class Voice:
         self._speaker: threading.Thread | None = None
         self._tether: Tether | None = None
         self._starting = threading.Lock()
+        self._cut_short = False
 
     @property
     def speaking(self) -> bool:
@@ -44,14 +47,25 @@ class Voice:
         line = re.sub(r"[\[\]\ufffd]", " ", one_line(text, _LONGEST_LINE)).strip()
         if not self._commands or not line or self.speaking:
             return False
+        line = _ACCIDENTAL.sub(lambda note: f"{note[1]} {_SAID_AS[note[2]]}", line)
+        self._cut_short = False
         self._speaker = threading.Thread(target=self._speak, args=(line,), daemon=True)
         self._speaker.start()
         return True
 
+    def hush(self) -> None:
+        """End the line in mid-word, without waiting for it to stop."""
+        if self.speaking and not self._cut_short:
+            self._cut_short = True
+            threading.Thread(target=self._cut, daemon=True).start()
+
     def close(self) -> None:
         """Fall silent for good, in mid-word if need be."""
+        self._commands, self._cut_short = [], True
+        self._cut()
+
+    def _cut(self) -> None:
         with self._starting:
-            self._commands = []
             if self._tether:
                 self._tether.cut()
 
@@ -61,13 +75,13 @@ class Voice:
                 for command in self._commands:
                     self._run(command, line, folder)
         except (OSError, subprocess.TimeoutExpired, JamError) as error:
-            if self._commands:
+            if not self._cut_short:
                 self._commands = []
                 self._on_problem(one_line(f"the voice is off: {error}"))
 
     def _run(self, command: list[str], line: str, folder: str) -> None:
         with self._starting:
-            if not self._commands:
+            if self._cut_short:
                 return
             process = subprocess.Popen(
                 command,
@@ -77,12 +91,12 @@ class Voice:
                 stderr=subprocess.PIPE,
                 start_new_session=True,
             )
-            tether = self._tether = Tether(process.pid)
+            self._tether = Tether(process.pid)
         with process:
             try:
                 _, errors = process.communicate(f"{line}\n".encode(), _LONGEST_SECONDS)
             finally:
-                tether.cut()
+                self._cut()
         if process.returncode:
             last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
             raise JamError(f"{Path(command[0]).name} failed ({last_words or process.returncode})")

@@ -27,6 +27,8 @@ class Narrating:
             self._voice = Voice(session.settings.agents.voice, self._problems.put)
 
     def tick(self) -> None:
+        if self._voice and self._session.fold.now.hushed:
+            self._voice.hush()
         while not self._problems.empty():
             self._session.ledger.note("Narrator", self._problems.get(), "warning")
 

@@ -2,22 +2,18 @@ import os
 import queue
 import subprocess
 import sys
-import time
 from array import array
 
 import pytest
 
 from jamtui.agents.voice import Voice
+from jamtui.engine.commands import Hush
 from jamtui.errors import JamError, UsageError
+from jamtui.sets.records import Noted
+from tests.support.musician import PHASES
+from tests.support.waiting import until
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture
@@ -43,13 +39,13 @@ def loudest(tmp_path_factory, monkeypatch):
         ["pulseaudio", "-n", "--exit-idle-time=-1", *(f"--load={each}" for each in modules)],
         env=os.environ | {"HOME": str(folder)},
     )
-    wait_until(socket.exists)
+    until(socket.exists)
     with heard.open("wb") as output:
         recorder = subprocess.Popen(
             ["parec", "-d", "null.monitor", "--format=s16ne", "--rate=8000", "--latency-msec=50"],
             stdout=output,
         )
-    wait_until(lambda: heard.stat().st_size)
+    until(lambda: heard.stat().st_size)
     yield lambda: max(array("h", heard.read_bytes()[: heard.stat().st_size // 4 * 2]), default=0)
     for process in (recorder, server):
         process.terminate()
@@ -62,8 +58,8 @@ def test_espeak_is_heard(loudest):
     voice = Voice("eSpeak", problems.append)
     assert loudest() == 0
     assert voice.say("--version Here comes the drop")
-    wait_until(lambda: loudest() > 3000)
-    wait_until(lambda: not voice.speaking)
+    until(lambda: loudest() > 3000)
+    until(lambda: not voice.speaking)
     assert not problems
 
 
@@ -79,11 +75,50 @@ def test_a_line_goes_by_stdin_as_plain_text_and_another_is_dropped(install, tmp_
     voice = Voice("espeak", problems.append)
     assert voice.say("-w x; $(rest)\n\x01[[h@loU]] café")
     assert not voice.say("too soon")
-    wait_until(said.exists)
+    until(said.exists)
     assert said.read_text().split() == ["-w", "x;", "$(rest)", "h@loU", "café"]
     voice.close()
-    wait_until(lambda: not voice.speaking)
+    until(lambda: not voice.speaking)
     assert not voice.say("too late") and not problems
+
+
+@pytest.fixture
+def narrated(install, rehearse, tmp_path):
+    """Starts a set whose voice adds its lines to a file and then runs a command."""
+    said = tmp_path / "said"
+
+    def start(afterwards):
+        install("espeak-ng", f"cat >> {said}; {afterwards}")
+        played = rehearse(settings={"music": {"bars_per_move": 1}})
+        # A set on the virtual clock is silent, so it has no voice of its own.
+        voice = played.engine.agents._narrating._voice = Voice("espeak", pytest.fail)
+        return played, voice, said
+
+    return start
+
+
+@posix_only
+def test_the_line_of_each_turn_of_a_track_is_spoken(narrated):
+    played, voice, said = narrated("true")
+    for phase in PHASES:
+        played.play_until(phase)
+        until(lambda: not voice.speaking)
+    logged = [note.text for note in played.records(Noted) if note.who == "Narrator"]
+    spoken = said.read_text().replace(" sharp", "#").replace(" flat", "b").splitlines()
+    assert spoken == logged
+    assert len(logged) == len(PHASES)
+
+
+@posix_only
+def test_a_hush_cuts_a_line_short_and_the_voice_goes_on(narrated):
+    played, voice, said = narrated("sleep 200")
+    played.play_until("build")
+    until(said.exists)
+    played.send(Hush())
+    played.run(1)
+    until(lambda: not voice.speaking)
+    assert voice.say("From F# minor to Bb. Abyss.")
+    until(lambda: "From F sharp minor to B flat. Abyss." in said.read_text())
 
 
 @posix_only
@@ -94,7 +129,7 @@ def test_what_piper_writes_is_played(install, tmp_path):
         (tmp_path / name).touch()
     voice = Voice(f"piper:{tmp_path}/v.onnx")
     voice.say("The drop")
-    wait_until(lambda: not voice.speaking)
+    until(lambda: not voice.speaking)
     assert (tmp_path / "played").read_text() == "The drop\n"
     with pytest.raises(JamError, match=r"needs .*other\.onnx"):
         Voice(f"piper:{tmp_path}/other.onnx")
