@@ -58,6 +58,7 @@ class Consulting:
 
     def start_afresh(self) -> None:
         self._asked_round = None
+        self.request("")
 
     def _ask_the_performer(self) -> None:
         session, table = self._session, self._table

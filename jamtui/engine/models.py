@@ -42,7 +42,7 @@ class Models:
         self._paused_until: dict[Agent, float] = {}
         self._standing_in: dict[Agent, str] = {}
         if panel:
-            self._warm(panel.model, panel.judge)
+            self._warm(panel.callers)
 
     @property
     def thinking(self) -> tuple[str, ...]:
@@ -106,13 +106,15 @@ class Models:
         from jamtui.agents.models.panel import Panel
 
         panel = self._panel or Panel(self._session.settings.agents, self.clock)
-        old, panel.model = panel.model, panel.open_model(choice)
+        dismissed = panel.choose(choice)
         self._panel, self.choice = panel, one_line(choice, 200)
         self._errands.call_off(*_ON_THE_MODEL, _WARMING)
+        if panel.judge is None:
+            self._errands.call_off("Judge")
         self._paused_until, self._standing_in = {}, {}
-        self._warm(panel.model, panel.judge)
-        if old:
-            self._errands.start(old.close())
+        self._warm(panel.callers)
+        for caller in dismissed:
+            self._errands.start(caller.close())
         kind = self.choice.partition(":")[0]
         self._ledger.note("You", f"chose the model: {kind}" if panel.model else "chose no model")
 
@@ -130,12 +132,12 @@ class Models:
     def _may_ask(self, agent: Agent) -> bool:
         return not (self.is_paused(agent) or self.is_warming)
 
-    def _warm(self, *callers: "Gateway | Jev | None") -> None:
+    def _warm(self, callers: "list[Gateway | Jev]") -> None:
         def warmed(future: "Future[str]") -> None:
             if trouble := future.result():
                 self._ledger.note(_WARMING, trouble, "warning")
 
-        for caller in filter(None, callers):
+        for caller in callers:
             self._errands.send(_WARMING, caller.warm(), warmed)
 
     def _answered(self, agent: Agent, then: Then[T], future: "Future[Outcome[T]]") -> None:

@@ -231,6 +231,20 @@ def test_the_model_can_be_changed_from_the_palette(start_server, groove, monkeyp
     assert (len(server.calls), groove.view.thinking) == (calls, ())
 
 
+def test_choosing_none_stops_the_judge_too_until_a_model_is_chosen(start_server, with_model):
+    jev = start_server(JevServer())
+    played = started(with_model(agents={"judge": jev.choice}))
+    played.run(1)
+    played.send(c.SetModel("none"))
+    spent = played.view.spent
+    played.accept()
+    played.run(2)
+    assert (len(jev.calls), played.view.spent) == (1, spent)
+    played.send(c.SetModel("claude"))
+    played.run(2)
+    assert len(jev.calls) == 2
+
+
 def test_exchanges_keep_their_own_ids_after_a_resume(with_model):
     first = started(with_model())
     first.close()
