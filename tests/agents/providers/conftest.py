@@ -1,4 +1,4 @@
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -15,18 +15,6 @@ def clock():
 @pytest.fixture
 def spending():
     return Spending(1.0)
-
-
-@pytest.fixture
-def serve(monkeypatch):
-    with ExitStack() as stack:
-
-        def start(server):
-            for name, value in server.env.items():
-                monkeypatch.setenv(name, value)
-            return stack.enter_context(server)
-
-        yield start
 
 
 @pytest.fixture

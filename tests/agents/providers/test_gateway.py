@@ -52,8 +52,8 @@ def test_opening_a_gateway_imports_no_client_library():
 
 
 @pytest.mark.parametrize("kind", [ClaudeServer, OpenAIServer])
-async def test_an_invalid_reply_goes_back_once_with_what_was_wrong(serve, connect, kind):
-    server = serve(kind(script=["prose"]))
+async def test_an_invalid_reply_goes_back_once_with_what_was_wrong(start_server, connect, kind):
+    server = start_server(kind(script=["prose"]))
     outcome = await (await connect(server.choice)).ask(REQUEST, read, PLENTY)
     assert (outcome.value, outcome.ending) == ("mute", "repaired")
     assert [exchange.outcome for exchange in outcome.exchanges] == ["invalid", "repaired"]
@@ -63,11 +63,11 @@ async def test_an_invalid_reply_goes_back_once_with_what_was_wrong(serve, connec
     assert PROSE in second.fresh and "no JSON object" in second.fresh
 
 
-async def test_there_is_one_retry_and_no_more(serve, connect):
+async def test_there_is_one_retry_and_no_more(start_server, connect):
     def refuse(text):
         raise InvalidReply("the bass stays dry")
 
-    server = serve(OpenAIServer())
+    server = start_server(OpenAIServer())
     outcome = await (await connect(server.choice)).ask(REQUEST, refuse, PLENTY)
     assert (outcome.ending, outcome.cause, len(server.calls)) == (
         "invalid",
@@ -76,18 +76,18 @@ async def test_there_is_one_retry_and_no_more(serve, connect):
     )
 
 
-async def test_no_retry_that_could_not_finish(serve, connect):
-    server = serve(OpenAIServer(always="prose", delay=1.6))
+async def test_no_retry_that_could_not_finish(start_server, connect):
+    server = start_server(OpenAIServer(always="prose", delay=1.6))
     outcome = await (await connect(server.choice)).ask(REQUEST, read, 3)
     assert len(outcome.exchanges) == 1
 
 
 @pytest.mark.parametrize("context", [100, 803])
 async def test_an_overflow_falls_back_to_the_compact_prompt_and_stays_there(
-    serve, connect, context
+    start_server, connect, context
 ):
     """In the larger context the prompt fits, but its answer does not."""
-    server = serve(OpenAIServer(context=context))
+    server = start_server(OpenAIServer(context=context))
     gateway = await connect(server.choice)
     request = replace(REQUEST, compact=("Play.", "Now."))
     first = await gateway.ask(request, read, PLENTY)
@@ -99,8 +99,8 @@ async def test_an_overflow_falls_back_to_the_compact_prompt_and_stays_there(
 
 
 @pytest.mark.parametrize(("fault", "pause"), [("429", 30), ("401", 1800), ("monthly cap", 1800)])
-async def test_no_call_is_made_during_a_pause(serve, connect, clock, fault, pause):
-    server = serve(ClaudeServer(script=[fault]))
+async def test_no_call_is_made_during_a_pause(start_server, connect, clock, fault, pause):
+    server = start_server(ClaudeServer(script=[fault]))
     gateway = await connect("claude")
     failure = await gateway.ask(REQUEST, read, PLENTY)
     assert failure.retry_in == pause
@@ -112,8 +112,10 @@ async def test_no_call_is_made_during_a_pause(serve, connect, clock, fault, paus
     assert (await gateway.ask(REQUEST, read, PLENTY)).ok
 
 
-async def test_pauses_double_up_to_a_limit_and_start_again_after_a_success(serve, connect, clock):
-    server = serve(OpenAIServer(script=["529"] * 8 + [None, "529"]))
+async def test_pauses_double_up_to_a_limit_and_start_again_after_a_success(
+    start_server, connect, clock
+):
+    server = start_server(OpenAIServer(script=["529"] * 8 + [None, "529"]))
     gateway = await connect(server.choice)
     pauses = []
     for _ in range(10):
@@ -122,8 +124,8 @@ async def test_pauses_double_up_to_a_limit_and_start_again_after_a_success(serve
     assert pauses == [2, 4, 8, 16, 32, 64, 120, 120, 0, 2]
 
 
-async def test_a_failing_plan_model_does_not_pause_the_moves(serve, connect):
-    serve(ClaudeServer())
+async def test_a_failing_plan_model_does_not_pause_the_moves(start_server, connect):
+    start_server(ClaudeServer())
     gateway = await connect("claude", plan_model="claude-nonesuch")
     outcomes = [await gateway.ask(PLAN, read, PLENTY) for _ in range(4)]
     assert [outcome.ending for outcome in outcomes] == ["failed"] * 3 + ["skipped"]
@@ -131,8 +133,8 @@ async def test_a_failing_plan_model_does_not_pause_the_moves(serve, connect):
     assert (await gateway.ask(REQUEST, read, PLENTY)).ok
 
 
-async def test_moves_and_plans_have_their_own_models(serve, connect):
-    server = serve(ClaudeServer())
+async def test_moves_and_plans_have_their_own_models(start_server, connect):
+    server = start_server(ClaudeServer())
     gateway = await connect("claude")
     await gateway.ask(REQUEST, read, PLENTY)
     await gateway.ask(PLAN, read, PLENTY)
@@ -143,21 +145,23 @@ async def test_moves_and_plans_have_their_own_models(serve, connect):
 
 
 @pytest.mark.parametrize("model", ClaudeServer.MODELS)
-async def test_each_claude_accepts_what_it_is_sent(serve, connect, model):
-    serve(ClaudeServer())
+async def test_each_claude_accepts_what_it_is_sent(start_server, connect, model):
+    start_server(ClaudeServer())
     outcome = await (await connect(f"claude:{model}")).ask(replace(PLAN, fixed=""), read, PLENTY)
     assert (outcome.cause, outcome.exchanges[0].model) == ("", model)
 
 
-async def test_a_schema_that_claude_rejects_is_named(serve, connect):
-    serve(ClaudeServer())
+async def test_a_schema_that_claude_rejects_is_named(start_server, connect):
+    start_server(ClaudeServer())
     schema = SCHEMA | {"properties": {"move": {"type": "string", "maxLength": 9}}}
     outcome = await (await connect("claude")).ask(replace(REQUEST, schema=schema), read, PLENTY)
     assert "maxLength is not supported" in outcome.cause
 
 
-async def test_claude_gets_the_stable_schema_and_so_reads_its_cache(serve, connect, spending):
-    serve(ClaudeServer())
+async def test_claude_gets_the_stable_schema_and_so_reads_its_cache(
+    start_server, connect, spending
+):
+    start_server(ClaudeServer())
     gateway = await connect("claude")
     exchanges = []
     for bar in range(2):
@@ -172,9 +176,11 @@ async def test_claude_gets_the_stable_schema_and_so_reads_its_cache(serve, conne
     assert spending.cost == sum(exchange.cost for exchange in exchanges)
 
 
-async def test_an_unknown_claude_is_priced_above_every_known_one(serve, connect, monkeypatch):
+async def test_an_unknown_claude_is_priced_above_every_known_one(
+    start_server, connect, monkeypatch
+):
     monkeypatch.setitem(ClaudeServer.MODELS, "claude-next", (512, {"adaptive"}))
-    serve(ClaudeServer())
+    start_server(ClaudeServer())
     costs = {}
     for model in ClaudeServer.MODELS:
         outcome = await (await connect(f"claude:{model}")).ask(REQUEST, read, PLENTY)
@@ -182,20 +188,22 @@ async def test_an_unknown_claude_is_priced_above_every_known_one(serve, connect,
     assert max(costs, key=costs.get) == "claude-next"
 
 
-async def test_the_limit_holds_across_gateways_and_overlapping_calls(serve, connect, spending):
+async def test_the_limit_holds_across_gateways_and_overlapping_calls(
+    start_server, connect, spending
+):
     spending.limit = 0.002
-    serve(ClaudeServer(lambda prompt: {"move": "x" * 4000}))
+    start_server(ClaudeServer(lambda prompt: {"move": "x" * 4000}))
     gateways = [await connect("claude"), await connect("claude")]
     for _ in range(3):
         outcomes = await asyncio.gather(*(each.ask(REQUEST, read, PLENTY) for each in gateways * 5))
     assert 0.001 < spending.cost <= spending.limit
     assert all("spending limit of $0.002" in outcome.cause for outcome in outcomes)
-    free = await connect(serve(OpenAIServer()).choice)
+    free = await connect(start_server(OpenAIServer()).choice)
     assert (await free.ask(REQUEST, read, PLENTY)).ok
 
 
-async def test_a_cancelled_call_hangs_up_and_is_counted_as_billed(serve, connect, spending):
-    server = serve(ClaudeServer(always="hung"))
+async def test_a_cancelled_call_hangs_up_and_is_counted_as_billed(start_server, connect, spending):
+    server = start_server(ClaudeServer(always="hung"))
     asking = asyncio.create_task((await connect("claude")).ask(REQUEST, read, PLENTY))
     while not server.calls:
         await asyncio.sleep(0.01)
@@ -207,9 +215,11 @@ async def test_a_cancelled_call_hangs_up_and_is_counted_as_billed(serve, connect
     assert spending.allows(spending.limit - spending.cost - 1e-9)
 
 
-async def test_a_local_model_is_discovered_and_gets_the_live_schema(serve, connect, monkeypatch):
+async def test_a_local_model_is_discovered_and_gets_the_live_schema(
+    start_server, connect, monkeypatch
+):
     monkeypatch.setenv("OPENAI_API_KEY", "dummy-openai-key")
-    server = serve(OpenAIServer(models=("nomic-embed-text", "tiny-chat")))
+    server = start_server(OpenAIServer(models=("nomic-embed-text", "tiny-chat")))
     gateway = await connect(f"LOCAL:{server.url}/")
     request = replace(REQUEST, live_schema=SCHEMA | {"properties": {"move": {"const": "wrap"}}})
     await gateway.ask(request, read, PLENTY)
@@ -220,8 +230,8 @@ async def test_a_local_model_is_discovered_and_gets_the_live_schema(serve, conne
     assert [call.key for call in server.gets + server.calls] == [""] * 3
 
 
-async def test_a_named_local_model_is_used_and_its_thoughts_are_left_out(serve, connect):
+async def test_a_named_local_model_is_used_and_its_thoughts_are_left_out(start_server, connect):
     reply = '<think>{"move": "mute"}?</think>{"move": "wrap"}'
-    server = serve(OpenAIServer(lambda prompt: reply, models=("small", "large")))
+    server = start_server(OpenAIServer(lambda prompt: reply, models=("small", "large")))
     outcome = await (await connect(server.choice, local_model="large")).ask(REQUEST, read, PLENTY)
     assert (outcome.value, server.prompts[0].model) == ("wrap", "large")

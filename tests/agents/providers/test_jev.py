@@ -15,8 +15,8 @@ async def weigh(jev, options=OPTIONS):
     return await jev.weigh({"phase": "groove"}, "Which fits?", options, PLENTY)
 
 
-async def test_rotation_cancels_the_liking_for_the_first_option(serve, connect):
-    server = serve(JevServer(bias=5))
+async def test_rotation_cancels_the_liking_for_the_first_option(start_server, connect):
+    server = start_server(JevServer(bias=5))
     outcome = await weigh(await connect(server.choice))
     assert outcome.value == pytest.approx([1 / 6] * 6)
     (call,) = server.calls
@@ -24,27 +24,27 @@ async def test_rotation_cancels_the_liking_for_the_first_option(serve, connect):
 
 
 @pytest.mark.parametrize("count", [2, 6, 20])
-async def test_probabilities_come_back_in_the_order_of_the_options(serve, connect, count):
-    server = serve(JevServer(lambda state, option: 30 if option == "1" else 1))
+async def test_probabilities_come_back_in_the_order_of_the_options(start_server, connect, count):
+    server = start_server(JevServer(lambda state, option: 30 if option == "1" else 1))
     outcome = await weigh(await connect(server.choice), [str(n) for n in range(count)])
     assert outcome.value.index(max(outcome.value)) == 1
     assert sum(outcome.value) == pytest.approx(1)
 
 
-async def test_one_option_needs_no_call(serve, connect):
-    server = serve(JevServer())
+async def test_one_option_needs_no_call(start_server, connect):
+    server = start_server(JevServer())
     assert (await weigh(await connect(server.choice), ["mute"])).value == [1.0]
     assert not server.calls
 
 
-async def test_probabilities_that_are_no_shares_are_invalid(serve, connect):
-    server = serve(JevServer(lambda state, option: -1 if option == "add" else 1))
+async def test_probabilities_that_are_no_shares_are_invalid(start_server, connect):
+    server = start_server(JevServer(lambda state, option: -1 if option == "add" else 1))
     outcome = await weigh(await connect(server.choice))
     assert (outcome.ending, outcome.value) == ("invalid", None)
 
 
-async def test_jev_is_paid_for_and_a_local_decision_model_is_free(serve, connect, spending):
-    server = serve(JevServer())
+async def test_jev_is_paid_for_and_a_local_decision_model_is_free(start_server, connect, spending):
+    server = start_server(JevServer())
     paid = await connect(server.choice)
     await weigh(paid)
     assert spending.cost == pytest.approx(spending.usage.input * 0.042e-6) != 0

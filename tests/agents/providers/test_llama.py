@@ -49,8 +49,8 @@ async def test_one_server_starts_for_two_gateways_and_stops_with_the_last(connec
     assert not is_listening(port)
 
 
-async def test_a_server_that_is_running_is_used_and_left_running(serve, connect):
-    server = serve(OpenAIServer(loading=1))
+async def test_a_server_that_is_running_is_used_and_left_running(start_server, connect):
+    server = start_server(OpenAIServer(loading=1))
     gateway = await connect(server.choice, llama_server="no-such-program")
     assert (await gateway.ask(REQUEST, read, PLENTY)).ok
     await gateway.close()

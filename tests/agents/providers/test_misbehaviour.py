@@ -47,9 +47,9 @@ def ask(caller, seconds=PLENTY):
     [(kind, *case) for kinds, *case in CASES for kind in kinds],
 )
 async def test_the_cause_is_named_and_the_next_call_works(
-    serve, connect, clock, kind, misbehaviour, ending, cause
+    start_server, connect, clock, kind, misbehaviour, ending, cause
 ):
-    server = serve(kind(always=misbehaviour))
+    server = start_server(kind(always=misbehaviour))
     caller = await connect(server.choice)
     outcome = await ask(caller)
     assert (outcome.ending, outcome.value is not None) == (ending, ending == "ok")
@@ -66,8 +66,8 @@ async def test_the_cause_is_named_and_the_next_call_works(
 
 @pytest.mark.parametrize("kind", ALL)
 @pytest.mark.parametrize("misbehaviour", ["late", "hung", "trickling"])
-async def test_the_deadline_ends_the_call_and_hangs_up(serve, connect, kind, misbehaviour):
-    server = serve(kind(always=misbehaviour, late_by=PLENTY))
+async def test_the_deadline_ends_the_call_and_hangs_up(start_server, connect, kind, misbehaviour):
+    server = start_server(kind(always=misbehaviour, late_by=PLENTY))
     outcome = await ask(await connect(server.choice), seconds=0.5)
     assert (outcome.ending, outcome.cause) == ("late", "late: no whole reply within 0.5 s")
     for call in server.calls:
@@ -75,8 +75,8 @@ async def test_the_deadline_ends_the_call_and_hangs_up(serve, connect, kind, mis
 
 
 @pytest.mark.parametrize("kind", ALL)
-async def test_ten_megabytes_are_not_held(serve, connect, kind):
-    server = serve(kind(always="10 MB"))
+async def test_ten_megabytes_are_not_held(start_server, connect, kind):
+    server = start_server(kind(always="10 MB"))
     caller = await connect(server.choice)
     await ask(caller)
     # Made beforehand and sent as it is, so that the server's own copy is not counted.
@@ -92,9 +92,9 @@ async def test_ten_megabytes_are_not_held(serve, connect, kind):
 
 
 @pytest.mark.parametrize("kind", ALL)
-async def test_a_key_that_an_error_echoes_is_blanked(serve, connect, monkeypatch, kind):
+async def test_a_key_that_an_error_echoes_is_blanked(start_server, connect, monkeypatch, kind):
     monkeypatch.setenv("JAMTUI_LOCAL_API_KEY", DUMMY_KEY)
-    server = serve(kind(always="401"))
+    server = start_server(kind(always="401"))
     outcome = await ask(await connect(server.choice))
     assert server.calls[0].key == DUMMY_KEY
     assert "invalid key: [key]" in outcome.cause
@@ -102,8 +102,8 @@ async def test_a_key_that_an_error_echoes_is_blanked(serve, connect, monkeypatch
 
 
 @pytest.mark.parametrize("spelling", [DUMMY_KEY, DUMMY_KEY.replace("-", "\\u002D")])
-async def test_a_key_in_a_prompt_or_a_reply_is_blanked(serve, connect, spelling):
-    serve(ClaudeServer(lambda prompt: f'{{"move": "{spelling}"}}'))
+async def test_a_key_in_a_prompt_or_a_reply_is_blanked(start_server, connect, spelling):
+    start_server(ClaudeServer(lambda prompt: f'{{"move": "{spelling}"}}'))
     gateway = await connect("claude")
     outcome = await gateway.ask(msgspec.structs.replace(REQUEST, fresh=DUMMY_KEY), read, PLENTY)
     assert outcome.value == "[key]"
