@@ -1,15 +1,12 @@
 """The engine as its clients see it: a child process that takes commands and sends events."""
 
-import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 
-import msgspec
-
+from jamtui.engine import pipes
 from jamtui.engine.commands import AnyCommand, Quit
 from jamtui.engine.events import AnyEvent, Ended, Pulse, View
 from jamtui.engine.setup import Setup
@@ -18,7 +15,6 @@ from jamtui.sets.records import PromptStored, Record
 Listener = Callable[[AnyEvent], None]
 
 BACKLOG = 500
-CLOSING_SECONDS = 5
 
 
 class EngineClient:
@@ -36,14 +32,7 @@ class EngineClient:
         self._tickets = count(1)
         self._telling = threading.RLock()
         self._sending = threading.Lock()
-        # Its own session keeps the terminal's signals from it; it ends when its input does.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", host],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._process = pipes.start_module(host)
         self._write(setup)
         self._reader = threading.Thread(target=self._read, name="engine-events", daemon=True)
         self._reader.start()
@@ -72,26 +61,19 @@ class EngineClient:
 
     def close(self) -> None:
         self.send(Quit())
-        try:
-            self._process.wait(CLOSING_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
+        pipes.wait_or_kill(self._process)
         self._reader.join()
 
     def _write(self, value: Setup | AnyCommand) -> None:
         assert self._process.stdin
         # If the engine has gone, the reader says so.
         with self._sending, suppress(OSError):
-            self._process.stdin.write(msgspec.json.encode(value) + b"\n")
-            self._process.stdin.flush()
+            pipes.send(self._process.stdin, value)
 
     def _read(self) -> None:
         assert self._process.stdout
-        decoder: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
-        for line in self._process.stdout:
-            if line.endswith(b"\n"):
-                self._tell(decoder.decode(line))
+        for event in pipes.received(self._process.stdout, AnyEvent):
+            self._tell(event)
         if self.ended is None:
             error = "the engine stopped unexpectedly; `jamtui --resume` carries on with the set"
             self._tell(Ended(error=error, exit_code=1))

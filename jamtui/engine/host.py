@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from jamtui.engine import pipes
 from jamtui.engine.commands import AnyCommand, Command, Quit
 from jamtui.engine.events import AnyEvent, Ended, Levels, Pulse
 from jamtui.engine.setup import Setup
@@ -50,8 +51,7 @@ class Outbox:
         while not isinstance(event, Ended):
             event = self._events.get()
             with suppress(OSError):
-                self._stream.write(msgspec.json.encode(event) + b"\n")
-                self._stream.flush()
+                pipes.send(self._stream, event)
 
 
 def _read_commands(stream: BinaryIO, inbox: Inbox) -> None:
@@ -101,10 +101,8 @@ def serve(setup: Setup, inbox: Inbox, outbox: Outbox) -> Ended:
 
 def main() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
-    outbox = Outbox(os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
-    # Whatever a library prints must not get among the events.
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    commands = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    commands, out = pipes.own_streams()
+    outbox = Outbox(out)
     setup = msgspec.json.decode(commands.readline(), type=Setup)
     inbox: Inbox = SimpleQueue()
     threading.Thread(target=_read_commands, args=(commands, inbox), daemon=True).start()

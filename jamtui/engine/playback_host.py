@@ -1,8 +1,6 @@
 """Replay's sound in a process of its own: scores on its input, its clock on its output."""
 
 import os
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -13,6 +11,7 @@ from typing import IO
 import msgspec
 
 from jamtui.config.settings import Settings
+from jamtui.engine import pipes
 from jamtui.engine.events import Pulse
 from jamtui.engine.playback import Deck, Score
 from jamtui.errors import JamError
@@ -20,7 +19,6 @@ from jamtui.sound.player import Answer, Dropped, Notice, Report
 
 TICK_SECONDS = 0.05
 STATUS_SECONDS = 0.25
-CLOSING_SECONDS = 5
 
 
 class Status(msgspec.Struct, frozen=True, kw_only=True):
@@ -36,13 +34,7 @@ class Playback:
     """The screen's end. `listener` is called from another thread."""
 
     def __init__(self, settings: Settings, listener: Callable[[Status], object]) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._process = pipes.start_module(__name__)
         self._outgoing: SimpleQueue[Settings | Score | None] = SimpleQueue()
         self._outgoing.put(settings)
         # The child takes a moment to start reading, and a key must not wait for that.
@@ -54,32 +46,22 @@ class Playback:
 
     def close(self) -> None:
         self._outgoing.put(None)
-        try:
-            self._process.wait(CLOSING_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
+        pipes.wait_or_kill(self._process)
 
     def _write(self) -> None:
         assert self._process.stdin
         with suppress(OSError), self._process.stdin as stream:
             for value in iter(self._outgoing.get, None):
-                _send(stream, value)
+                pipes.send(stream, value)
 
     def _read(self, listener: Callable[[Status], object]) -> None:
         assert self._process.stdout
         status = Status()
         with self._process.stdout as stream:
-            for line in stream:
-                if line.endswith(b"\n"):
-                    listener(status := msgspec.json.decode(line, type=Status))
+            for status in pipes.received(stream, Status):
+                listener(status)
         if not status.ended:
             listener(Status(trouble="the sound stopped unexpectedly", ended=True))
-
-
-def _send(stream: IO[bytes], value: msgspec.Struct) -> None:
-    stream.write(msgspec.json.encode(value) + b"\n")
-    stream.flush()
 
 
 def _trouble(report: Report) -> str:
@@ -125,20 +107,17 @@ def _serve(settings: Settings, scores: Iterable[Score], out: IO[bytes]) -> None:
                 (position, speed), told_at, told_take = deck.clock(), time.time(), deck.take
                 pulse = Pulse(position=position, time=told_at, bars_per_second=speed)
                 rig = {"player": player.label, "dirt": dirt.label, "trouble": trouble}
-                _send(out, Status(take=deck.take, pulse=pulse, ended=False, **rig))
+                pipes.send(out, Status(take=deck.take, pulse=pulse, ended=False, **rig))
 
 
 def main() -> None:
-    out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    # Whatever a library prints must not get among the statuses.
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    lines = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    lines, out = pipes.own_streams()
     settings, trouble = msgspec.json.decode(lines.readline(), type=Settings), ""
     try:
-        _serve(settings, (msgspec.json.decode(line, type=Score) for line in lines), out)
+        _serve(settings, pipes.received(lines, Score), out)
     except JamError as error:
         trouble = str(error)
-    _send(out, Status(trouble=trouble, ended=True))
+    pipes.send(out, Status(trouble=trouble, ended=True))
     os._exit(0)
 
 
