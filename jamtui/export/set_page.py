@@ -13,7 +13,7 @@ from jamtui.pattern.lexer import TidalLexer
 from jamtui.sets.measures.summary import Measures, summarise
 from jamtui.sets.measures.tables import Cell, Line, tables
 from jamtui.sets.recording import Recording
-from jamtui.sets.step import SOURCE_NAMES, Step, clock_time, track_facts
+from jamtui.sets.step import SOURCE_NAMES, Step, clock_time, track_facts, track_of
 from jamtui.text import counted
 
 _LEXER = TidalLexer()
@@ -52,7 +52,7 @@ def set_page(recording: Recording, track: int | None = None) -> str:
 
 def _track(recording: Recording, number: int, measures: Measures) -> Html:
     steps = recording.track(number)
-    facts = f"{track_facts(steps[0].scene.track)} · {clock_time(measures.seconds)}"
+    facts = f"{track_facts(track_of(steps))} · {clock_time(measures.seconds)}"
     return tag(
         "section",
         tag("header", tag("h2", f"{number}. {measures.title}"), tag("span", facts, kind="faint")),

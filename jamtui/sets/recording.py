@@ -16,6 +16,8 @@ from jamtui.sets.journal import read_journal
 from jamtui.sets.step import Round, Step
 from jamtui.text import counted
 
+_TURNS = (r.PhaseStarted, r.TrackStarted)
+
 
 class Recording:
     """Scenes share whatever they have in common, so keeping them all costs little."""
@@ -25,6 +27,8 @@ class Recording:
         self.steps: list[Step] = []
         self.track_starts: list[int] = []
         self.phase_starts: list[int] = []
+        self.marked: dict[int, Step] = {}
+        """The steps with a surprise or a bookmark, by index."""
         self.prelude: list[r.AnyRecord] = []
         """What was written before anything landed."""
         self.exchanges: dict[int, r.Exchanged] = {}
@@ -95,6 +99,8 @@ class Recording:
                 self.exchanges[record.id] = record
             case r.PromptStored():
                 self.prompts[record.id] = record.text
+            case r.Bookmarked() if self.steps:
+                self.marked[self.steps[-1].index] = self.steps[-1]
             case r.ClockSet():
                 self._offset = fold.cycle_offset
             case r.Evaluated(kind="definition", error=None):
@@ -109,18 +115,23 @@ class Recording:
         position = max(change.position, step.position) if step else change.position
         if step is None or step.position != position or step.changes[0].card != change.card:
             step = self._open_step(step, change.card, position)
-        if isinstance(change, r.CardPlayed):
-            self._cards[change.card] = change
-        step.card = self._cards.get(change.card)
         step.changes.append(change)
         step.scenes.append(scene)
-        if isinstance(change, r.TrackStarted) and self.track_starts[-1] != step.index:
+        if isinstance(change, r.CardPlayed):
+            step.card = self._cards[change.card] = change
+            if change.surprise:
+                self.marked[step.index] = step
+        elif isinstance(change, _TURNS):
+            self._turn(step, change)
+
+    def _turn(self, step: Step, change: r.PhaseStarted | r.TrackStarted) -> None:
+        if self.phase_starts[-1] != step.index:
+            self.phase_starts.append(step.index)
+        # A switch or a hush that came before the first track belongs to that track.
+        follows_one = isinstance(change, r.TrackStarted) and step.before.track
+        if follows_one and self.track_starts[-1] != step.index:
             self.track_starts.append(step.index)
             step.track += 1
-        if isinstance(change, r.PhaseStarted | r.TrackStarted) and (
-            self.phase_starts[-1] != step.index
-        ):
-            self.phase_starts.append(step.index)
 
     def _open_step(self, last: Step | None, card: int, position: float) -> Step:
         if last is None:
@@ -134,7 +145,10 @@ class Recording:
             cycle_offset=self._offset,
             definitions=self._definitions,
             round=self._rounds.pop(card, None),
+            card=self._cards.get(card),
             scenes=[last.scene if last else Scene()],
         )
         self.steps.append(step)
+        if step.surprise:
+            self.marked[step.index] = step
         return step

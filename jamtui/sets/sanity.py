@@ -15,13 +15,15 @@ from jamtui.sets import records as r
 MOST_BARS = 10_000_000
 _METER = re.compile(r"[1-9][0-9]?/(1|2|4|8|16|32)")
 _ROOT = re.compile(r"[A-G][#b]?")
+_PATCHING = (r.Moved, r.Restored)
 
 
 def check_record(record: r.AnyRecord) -> None:
-    _need(0 <= record.at <= MOST_BARS, "it was written at an impossible bar")
+    possible = 0 <= record.at <= MOST_BARS
     if isinstance(record, r.Change):
-        _need(0 <= record.bar <= MOST_BARS and 0 <= record.into <= 1, "an impossible bar")
-    if isinstance(record, r.Moved | r.Restored):
+        possible = possible and 0 <= record.bar <= MOST_BARS and 0 <= record.into <= 1
+    _need(possible, "an impossible bar")
+    if isinstance(record, _PATCHING):
         _check_parts(record.patch.track, record.patch.plan, record.patch.lines.values())
     elif isinstance(record, r.TrackStarted):
         _check_parts(record.track(), record.plan, ())
@@ -29,6 +31,7 @@ def check_record(record: r.AnyRecord) -> None:
         _check_parts(record.scene.track, record.scene.plan, record.scene.lines.values())
     elif isinstance(record, r.Offered):
         _need(bool(record.candidates), "an offer needs a candidate")
+        _need(all(0 <= card.odds <= 1 for card in record.candidates), "odds are from 0 to 1")
 
 
 def _check_parts(track: Track | None, plan: Plan | None, lines: Iterable[Line | None]) -> None:

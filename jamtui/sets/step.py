@@ -1,6 +1,6 @@
 """One step of a recorded set: what one card did at one moment, and how it was chosen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -157,6 +157,16 @@ class Step(Struct, kw_only=True, eq=False):
 def move_words(record: r.Moved | r.Rejected) -> str:
     """`d5 lead new notes`."""
     return one_line(f"{subject_of(record.channel, record.role)} {verb_of(record.move())}")
+
+
+def track_of(steps: Iterable[Step]) -> Track | None:
+    """The first that they play. A switch may be thrown before it starts."""
+    return next((step.scene.track for step in steps if step.scene.track), None)
+
+
+def title_of(steps: Iterable[Step]) -> str:
+    track = track_of(steps)
+    return one_line(track.title, 60) if track else "untitled"
 
 
 def track_facts(track: Track | None) -> str:

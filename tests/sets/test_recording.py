@@ -9,6 +9,7 @@ from jamtui.engine import commands as c
 from jamtui.engine.playback import Deck, score_of, steps_ahead
 from jamtui.engine.virtual import VirtualDirt, VirtualPlayer
 from jamtui.errors import JamError
+from jamtui.export.performance import Performance
 from jamtui.pattern.query import onsets
 from jamtui.sets import cursor as ways
 from jamtui.sets import records as r
@@ -16,6 +17,7 @@ from jamtui.sets.cursor import Cursor
 from jamtui.sets.journal import read_journal
 from jamtui.sets.recording import Recording
 from jamtui.sets.shelf import DEMO
+from jamtui.sets.step import title_of
 from jamtui.sets.takeover import take_over
 from tests.support.recorded import Scribe, fidget
 from tests.support.virtual import Rehearsal
@@ -167,6 +169,30 @@ def test_what_never_landed_is_no_step(tmp_path):
     cards = {step.changes[0].card for step in Recording(live.path).steps}
     assert cards
     assert not cards & {cancelled.id, unfinished.id}
+
+
+def test_odds_that_are_no_probability_are_damage(tmp_path):
+    with pytest.raises(JamError, match=r"line 4 is damaged .*odds"):
+        Scribe(tmp_path / "set.jsonl").track().offer(("model", 1e308), ("model", 1e308)).read()
+
+
+def test_a_set_begun_with_the_performer_s_own_line_has_one_track(tmp_path):
+    live = Rehearsal(tmp_path / "set.jsonl")
+    live.evaluate('d1 $ s "bd*2"')
+    live.run(4)
+    live.close()
+    recording = Recording(live.path)
+    assert recording.steps[0].scene.track is None
+    assert recording.track(1) == recording.steps
+    assert title_of(recording.track(1)) == "Your own material"
+    assert {stretch.track for stretch in Performance(live.path).stretches()} == {1}
+
+
+def test_surprises_and_bookmarks_are_marked(tmp_path):
+    scribe = Scribe(tmp_path / "set.jsonl").track().card().note(r.Bookmarked).card()
+    scribe.card(surprise="silent_bar")
+    scribe.change(r.PhaseStarted, phase="groove", reason="", bar=scribe.bar + 1)
+    assert list(scribe.read().marked) == [1, 3, 4]
 
 
 def test_the_cursor_moves_by_phase_track_and_filter(tmp_path):

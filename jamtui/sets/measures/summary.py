@@ -18,7 +18,7 @@ from jamtui.sets.measures.preference import (
     judge_preference,
 )
 from jamtui.sets.recording import Recording
-from jamtui.sets.step import Step
+from jamtui.sets.step import Step, title_of
 from jamtui.text import one_line
 
 SOURCES: tuple[Source, ...] = get_args(Source)
@@ -77,11 +77,6 @@ def summarise(recording: Recording) -> Summary:
         _measures(recording, one_line(recording.path.stem, 60), recording.steps, marks),
         [_measures(recording, title_of(steps), steps, marks) for steps in tracks],
     )
-
-
-def title_of(steps: Sequence[Step]) -> str:
-    track = steps[0].scene.track
-    return one_line(track.title, 60) if track else "untitled"
 
 
 def _measures(

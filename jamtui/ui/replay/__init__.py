@@ -1,5 +1,6 @@
 """The replay screen. Importing this package does not import Textual; `run_replay` does."""
 
+import gc
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -32,15 +33,18 @@ def run_replay(
     """Without a recording, the user picks one. None if they pick none."""
     # A live set that takes over runs on the Textual that is imported here.
     os.environ.setdefault("ESCDELAY", ESCAPE_MILLISECONDS)
-    from jamtui.ui.replay.app import ReplayApp
-    from jamtui.ui.replay.shelf import ShelfApp
-
     while True:
         if recording is None:
+            from jamtui.ui.replay.shelf import ShelfApp
+
             shelf = ShelfApp(settings)
             shelf.run()
             if (recording := shelf.picked) is None:
                 return None
+        # Collecting would only hold up the first paint. The screen turns it on again.
+        gc.disable()
+        from jamtui.ui.replay.app import ReplayApp
+
         app = ReplayApp(recording, settings, trust=trust)
         try:
             app.run()

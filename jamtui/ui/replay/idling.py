@@ -27,6 +27,7 @@ class Idling:
         thresholds = gc.get_threshold()
         gc.freeze()
         gc.set_threshold(*thresholds[:2], _NEVER)
+        gc.enable()
         try:
             while await self._stirred.wait():
                 self._stirred.clear()

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from jamtui.music.explain import explain
 from jamtui.music.wording import verb_of
 from jamtui.sets.recording import Recording
 from jamtui.sets.records import AnyRecord, Exchanged
@@ -76,6 +75,7 @@ class Reading:
         await self._app.open(Reader(asked.agent.title(), page))
 
     async def explain(self) -> None:
+        from jamtui.music.explain import explain
         from jamtui.ui.dialogs import Reader
 
         app = self._app

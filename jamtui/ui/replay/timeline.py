@@ -7,9 +7,8 @@ from itertools import groupby
 from textual import events
 
 from jamtui.music.complexity import complexity, line_complexity
-from jamtui.sets.measures.summary import title_of
 from jamtui.sets.recording import Recording
-from jamtui.sets.step import Step, clock_time
+from jamtui.sets.step import Step, clock_time, title_of, track_of
 from jamtui.ui import rows as r
 from jamtui.ui.canvas import Canvas
 from jamtui.ui.rows import Row, Run, inked
@@ -57,7 +56,7 @@ class Timeline(Canvas):
         self._recording = recording
         self._step = recording.steps[0]
         self._position = self._step.position
-        self._marked = [step for step in recording.steps if step.surprise or step.bookmarks]
+        self._marked = list(recording.marked.values())
         self._rulers: list[Ruler] = []
         self.complexities: dict[int, float] = {}
         """By step, as far as they have been worked out."""
@@ -138,7 +137,7 @@ class Timeline(Canvas):
         return ruler
 
     def _complexity(self, steps: Sequence[Step], ruler: Ruler) -> Ruler:
-        track, recording = steps[0].scene.track, self._recording
+        track, recording = track_of(steps), self._recording
         known = (self.complexities.get(step.index, 0) for step in steps)
         top, here = max(1, track.ceiling if track else 0, *known), ruler.cell(self._position)
         for cell in range(len(ruler.cells)):
