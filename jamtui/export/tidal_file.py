@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from textwrap import indent
 
 from jamtui.engine.consent import unvouched_in_scenes
@@ -28,8 +29,8 @@ class TidalFile:
         self._playing: dict[str, str] = {}
         self._tempo = ""
         blocks = [f"{_comment(title)}\n{_OPENING}"]
-        for last, step in zip([None, *steps], steps, strict=False):
-            blocks += self._blocks(step, opens_track=last is None or last.track != step.track)
+        for step in steps:
+            blocks += self._blocks(step, opens_track=step is steps[0] or step.starts_track)
         self.text = "\n\n".join([*blocks, "hush"]) + "\n"
 
     @property
@@ -42,13 +43,12 @@ class TidalFile:
         track = step.scene.track
         if opens_track and track:
             yield _comment(f"═══ {step.track}. {track.title} · {track_facts(track)}")
-        for code in step.definitions:
-            if code not in self._defined:
-                yield printable(code) if self._trust else self._withhold(code)
+        for code in _run_since(self._defined, step.definitions):
+            yield printable(code) if self._trust else self._withhold(code)
         self._defined = step.definitions
         comments = list(map(_comment, _reasons(step, opens_track=opens_track)))
         statements = list(self._clock(step, opens_track=opens_track))
-        for channel, code, is_vouched in self._changes(step.scene):
+        for channel, code, is_vouched in self._changes(step):
             if is_vouched or self._trust:
                 statements.append(code)
                 continue
@@ -70,13 +70,15 @@ class TidalFile:
             # Its progression and its sweeps count from the track's first bar.
             yield "resetCycles"
 
-    def _changes(self, scene: Scene) -> Iterator[tuple[str, str, bool]]:
+    def _changes(self, step: Step) -> Iterator[tuple[str, str, bool]]:
         """A line is stated again when the mixer changes it, as it does when the kick stops."""
-        heard = scene.heard()
+        scene, heard = step.scene, step.scene.heard()
+        # The same text, fired again, takes up what has been defined since.
+        fired = {move.channel for move, _, _ in step.played() if move.op == "write"} & set(heard)
         before = self._playing
         self._playing = {channel: _mixed(channel, scene, line) for channel, line in heard.items()}
         for channel in sorted(before | self._playing):
-            if before.get(channel) != self._playing.get(channel):
+            if channel in fired or before.get(channel) != self._playing.get(channel):
                 code = heard[channel].code if channel in heard else "silence"
                 text = self._playing.get(channel) or statement(channel, code)
                 yield channel, text, _is_vouched(channel, code)
@@ -84,6 +86,12 @@ class TidalFile:
     def _withhold(self, code: str) -> str:
         self._withheld.append(code)
         return "\n".join([_WITHHELD, *(f"--   {row}" for row in printable(code).split("\n"))])
+
+
+def _run_since(before: Sequence[str], now: Sequence[str]) -> Iterator[str]:
+    """Both are in the order last run, so one that was run again has moved to the end."""
+    earlier = iter(before)
+    return dropwhile(lambda code: code in earlier, now)
 
 
 def _is_vouched(channel: str, code: str) -> bool:

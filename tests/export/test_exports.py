@@ -101,6 +101,24 @@ def test_a_stranger_s_text_stays_in_the_tidal_comments(strangers, tmp_path, caps
     assert all(line.startswith("--") for line in text.splitlines() if "writeFile" in line)
 
 
+def test_a_definition_and_a_line_that_were_fired_again_are_written_again(tmp_path):
+    scribe = Scribe(tmp_path / "set.jsonl").track()
+    fired = ['let x = s "bd"', "d1 $ x", 'let x = s "sn"', "d1 $ x", 'let x = s "bd"', "d1 $ x"]
+    for definition in fired[::2]:
+        scribe.note(r.Evaluated, code=definition, kind="definition")
+        scribe.card(source="human").move("write", "d1", "x")
+    text = exported(scribe.save(), tmp_path, ".tidal", "--trust").read_text(encoding="utf-8")
+    assert [row for row in text.splitlines() if row.startswith(("let", "d1"))] == fired
+
+
+def test_a_mixed_line_that_does_not_parse_is_left_out_by_name(tmp_path, capsys):
+    scribe = Scribe(tmp_path / "set.jsonl").track().move("add", "d1", 's "bd"')
+    journal = scribe.move("add", "d2", 's "sn" (((', level=-3.0).save()
+    assert list(midi_notes(exported(journal, tmp_path, ".mid"))) == ["beat"]
+    assert "d2 is left out from bar 1" in capsys.readouterr().err
+    assert '--   d2 $ s "sn" (((' in exported(journal, tmp_path, ".tidal").read_text("utf-8")
+
+
 def midi_notes(path):
     """Each track's name, with its notes as (quarter, key, channel)."""
     tracks = {}
