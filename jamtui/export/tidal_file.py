@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from textwrap import indent
 
+from msgspec.structs import replace
+
 from jamtui.engine.consent import unvouched_in_scenes
 from jamtui.music.mixer import mix_of
 from jamtui.music.program import Line, Scene
@@ -28,6 +30,7 @@ class TidalFile:
         self._defined: tuple[str, ...] = ()
         self._playing: dict[str, str] = {}
         self._tempo = ""
+        self._reset_at: int | None = None
         blocks = [f"{_comment(title)}\n{_OPENING}"]
         for step in steps:
             blocks += self._blocks(step, opens_track=step is steps[0] or step.starts_track)
@@ -68,6 +71,7 @@ class TidalFile:
                 yield tempo
         if opens_track and step.scene.plan:
             # Its progression and its sweeps count from the track's first bar.
+            self._reset_at = step.bar
             yield "resetCycles"
 
     def _changes(self, step: Step) -> Iterator[tuple[str, str, bool]]:
@@ -76,12 +80,18 @@ class TidalFile:
         # The same text, fired again, takes up what has been defined since.
         fired = {move.channel for move, _, _ in step.played() if move.op == "write"} & set(heard)
         before = self._playing
-        self._playing = {channel: _mixed(channel, scene, line) for channel, line in heard.items()}
+        self._playing = {c: _mixed(c, scene, self._in_place(line)) for c, line in heard.items()}
         for channel in sorted(before | self._playing):
             if channel in fired or before.get(channel) != self._playing.get(channel):
                 code = heard[channel].code if channel in heard else "silence"
                 text = self._playing.get(channel) or statement(channel, code)
                 yield channel, text, _is_vouched(channel, code)
+
+    def _in_place(self, line: Line) -> Line:
+        """A line that was taken over, or kept from another track, counts from another bar."""
+        if line.origin is None or self._reset_at is None or line.origin == self._reset_at:
+            return line
+        return replace(line, code=f"rotL {number(self._reset_at - line.origin)} $ {line.code}")
 
     def _withhold(self, code: str) -> str:
         self._withheld.append(code)

@@ -13,6 +13,7 @@ from jamtui.export.midi_file import TICKS
 from jamtui.export.performance import Performance
 from jamtui.music.patch import Patch
 from jamtui.pattern.blocks import split_blocks
+from jamtui.pattern.query import onsets
 from jamtui.sets import records as r
 from jamtui.sets.measures.summary import summarise
 from jamtui.sets.recording import Recording
@@ -109,6 +110,16 @@ def test_a_definition_and_a_line_that_were_fired_again_are_written_again(tmp_pat
         scribe.card(source="human").move("write", "d1", "x")
     text = exported(scribe.save(), tmp_path, ".tidal", "--trust").read_text(encoding="utf-8")
     assert [row for row in text.splitlines() if row.startswith(("let", "d1"))] == fired
+
+
+def test_a_line_kept_from_another_track_keeps_its_place(tmp_path):
+    code = 's "<bd sn hh>"'
+    journal = Scribe(tmp_path / "set.jsonl").track().move("add", "d1", code).track("Second").save()
+    text = exported(journal, tmp_path, ".tidal").read_text(encoding="utf-8")
+    first, second = (s.expression for b in split_blocks(text) for s in b.statements if s.channel)
+    assert first == code
+    # The second track resets the cycles four bars into the line.
+    assert [event.value["s"] for event in onsets(second, 0, 3)] == ["sn", "hh", "bd"]
 
 
 def test_a_mixed_line_that_does_not_parse_is_left_out_by_name(tmp_path, capsys):
