@@ -13,6 +13,7 @@ from jamtui.music.theory import QUALITIES, parse_key
 from jamtui.sets import records as r
 
 MOST_BARS = 10_000_000
+_MOST_CYCLES = 2**53
 _METER = re.compile(r"[1-9][0-9]?/(1|2|4|8|16|32)")
 _ROOT = re.compile(r"[A-G][#b]?")
 _PATCHING = (r.Moved, r.Restored)
@@ -27,6 +28,10 @@ def check_record(record: r.AnyRecord) -> None:
         _check_parts(record.patch.track, record.patch.plan, record.patch.lines.values())
     elif isinstance(record, r.TrackStarted):
         _check_parts(record.track(), record.plan, ())
+    elif isinstance(record, r.PhaseStarted):
+        _need(0 <= record.section <= MOST_BARS, "an impossible section")
+    elif isinstance(record, r.ClockSet):
+        _need(abs(record.cycle - record.bar) <= _MOST_CYCLES, "an impossible cycle")
     elif isinstance(record, r.SnapshotStored):
         _check_parts(record.scene.track, record.scene.plan, record.scene.lines.values())
     elif isinstance(record, r.Offered):
@@ -38,6 +43,7 @@ def _check_parts(track: Track | None, plan: Plan | None, lines: Iterable[Line | 
     for line in filter(None, lines):
         _need(line.role is None or line.role in ROLES, "a line has an unknown role")
         _need(line.level is None or abs(line.level) < 200, "a line has an impossible level")
+        _need(abs(line.origin or 0) <= MOST_BARS, "a line has an impossible origin")
     if plan:
         _need(bool(plan.arc), "a plan needs an arc")
     if track:

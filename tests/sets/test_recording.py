@@ -15,6 +15,7 @@ from jamtui.sets import cursor as ways
 from jamtui.sets import records as r
 from jamtui.sets.cursor import Cursor
 from jamtui.sets.journal import read_journal
+from jamtui.sets.measures.summary import summarise
 from jamtui.sets.recording import Recording
 from jamtui.sets.shelf import DEMO
 from jamtui.sets.step import title_of
@@ -148,6 +149,7 @@ def test_unknown_types_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
         ('"key":"A minor"', '"key":"H"', "line 3 is damaged .*not a key"),
         ('"quality":"minor"', '"quality":"sad"', "line 3 is damaged .*chord"),
         ('"role":"beat","origin"', '"role":"tuba","origin"', "line 4 is damaged .*role"),
+        ('"origin":1', '"origin":' + "9" * 400, "line 4 is damaged .*origin"),
         ('"at":5', '"at":1e300', "line 5 is damaged .*bar"),
     ],
 )
@@ -185,6 +187,7 @@ def test_a_set_begun_with_the_performer_s_own_line_has_one_track(tmp_path):
     assert recording.steps[0].scene.track is None
     assert recording.track(1) == recording.steps
     assert title_of(recording.track(1)) == "Your own material"
+    assert summarise(recording).set.decisions["human"].of == 1
     assert {stretch.track for stretch in Performance(live.path).stretches()} == {1}
 
 

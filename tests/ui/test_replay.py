@@ -12,11 +12,13 @@ import pytest
 
 from jamtui.config.folders import sets_folder
 from jamtui.config.settings import Settings
+from jamtui.music.patch import Patch
 from jamtui.sets import records as r
 from jamtui.sets.recording import Recording
 from jamtui.sets.shelf import DEMO
 from jamtui.ui.replay.actions import ACTIONS
 from jamtui.ui.replay.app import ReplayApp
+from jamtui.ui.replay.reading import log_up_to
 from tests.support.osc_listener import OscListener
 from tests.support.pictures import app_text
 from tests.support.recorded import Scribe, fidget, jamtui
@@ -132,6 +134,15 @@ async def test_the_drill_hides_the_answer_then_tells_it_and_ends_with_a_report(s
         await viewer.sees("not yours · 1 of 2")
         await viewer.press("enter")
         await viewer.sees("(?s)report card.*As the set went +1 of 2.*With the judge +2 of 2")
+
+
+def test_the_drill_s_log_holds_back_a_verdict_given_some_steps_before(tmp_path):
+    scribe = Scribe(tmp_path / "set.jsonl").track().offer(("model", 0.7), ("builtin", 0.3))
+    scribe.change(r.Restored, card=9, at=2, bar=3, why="desk", words="mute", code={}, patch=Patch())
+    recording = scribe.card().read()
+    step = recording.steps[2]
+    assert "Judge" in {entry.who for entry in log_up_to(recording, step, landed=True)}
+    assert "Judge" not in {entry.who for entry in log_up_to(recording, step, landed=False)}
 
 
 async def test_playing_in_time_runs_to_the_end(short):

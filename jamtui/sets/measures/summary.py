@@ -85,7 +85,7 @@ def _measures(
     marks = [mark for step in steps for mark in every_mark[step.index]]
     offers = [step.offer for step in steps if step.offer]
     # A card is one decision, however many moves it holds and however many bars it takes.
-    decided = {step.changes[0].card: step.source for step in steps if not step.is_mishap}
+    decided = {step.changes[0].card: step.source for step in steps if _is_decision(step)}
     written = [record for step in steps for record in step.during]
     if not steps or steps[0].index == 0:
         written += recording.prelude
@@ -106,6 +106,11 @@ def _measures(
         decisions={s: rate(source == s for source in decided.values()) for s in SOURCES},
         usage=_usage([record for record in written if isinstance(record, r.Exchanged)]),
     )
+
+
+def _is_decision(step: Step) -> bool:
+    """Not what jamtui sets up by itself for the performer's first line."""
+    return not step.is_mishap and bool(step.card or step.channels or step.before.track)
 
 
 def _move_measures(marks: Sequence[Mark]) -> MoveMeasures:

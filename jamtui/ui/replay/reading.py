@@ -29,6 +29,8 @@ def log_up_to(recording: Recording, step: Step, *, landed: bool) -> list[Entry]:
     records: list[AnyRecord] = [x for each in earlier for x in (*each.changes, *each.during)]
     if not landed:
         records = records[: len(records) - len(earlier[-1].during)] if earlier else []
+        # A card that waited for its phrase was chosen some steps back.
+        records = [record for record in records if record is not step.offer]
     else:
         records += step.changes
     return [entry for record in records[-LOG_ENTRIES:] if (entry := tell(record))]
