@@ -97,6 +97,8 @@ class Agents:
         self._consulting.request(request if asks_model else "", why_not)
         if why_not:
             self._ledger.note("Performer", "asking the model" if asks_model else why_not)
+            if self.models.model_for("Performer"):
+                self._table.make_room()
         self._autopilot.give_time(
             BARS_FOR_THE_MODELS_ANSWERS if asks_model else BARS_TO_READ_ANSWERS
         )

@@ -59,6 +59,7 @@ class Consulting:
     def start_afresh(self) -> None:
         self._asked_round = None
         self.request("")
+        self._table.deal_again()
 
     def _ask_the_performer(self) -> None:
         session, table = self._session, self._table
@@ -111,6 +112,8 @@ class Consulting:
         ledger, table = self._session.ledger, self._table
         self._decisions.refuse(refused, question.situation)
         still_wanted = bool(question.request) and question.request == self._request
+        if still_wanted:
+            table.deal_again()
         if proposed is None:
             if still_wanted and self._otherwise:
                 ledger.note("Performer", self._otherwise)

@@ -114,8 +114,16 @@ class Table:
         return sum(offer.origin is not None for offer in laid)
 
     def take_off(self, unwanted: Sequence[Offer]) -> None:
-        """Not for Ask, where every card keeps its place."""
+        """In Ask, only at the performer's word: otherwise every card keeps its place."""
         self.offers = [offer for offer in self.offers if offer not in unwanted]
+
+    def make_room(self) -> None:
+        """The performer has asked for something else, and the answers must arrive in sight."""
+        self.take_off([o for o in self.offers if o.odds is not None or o.idea.asked_for])
+
+    def deal_again(self) -> None:
+        """Whatever is missing joins the end of the table."""
+        self._checked = None
 
     def take_verdict(self, verdict: Verdict) -> None:
         self.verdict = verdict

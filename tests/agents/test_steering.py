@@ -185,6 +185,18 @@ def test_the_models_answers_follow_the_rules(with_model):
     assert (offers[-1].idea.asked_for, offers[-1].idea.moves[0].value) == (True, 333)
 
 
+def test_answers_that_only_the_model_has_arrive_in_sight(with_model):
+    played = with_model()
+    played.accept()
+    played.run(1)
+    for text in ("like a walrus", "like a cave"):
+        played.send(c.Steer(text))
+        played.run(1)
+        answers = [offer.idea.asked_for for offer in played.engine.table.offers]
+        assert answers.index(True) <= 2
+        assert sum(answers) <= 3
+
+
 def test_the_helpful_line_follows_if_the_model_cannot_answer_either(with_model):
     played = with_model(performer="Sorry?")
     played.accept()
@@ -193,3 +205,4 @@ def test_the_helpful_line_follows_if_the_model_cannot_answer_either(with_model):
     assert played.notes()[-1] == "asking the model"
     played.run(1)
     assert played.notes()[-1].startswith("no rule knows those words")
+    assert played.small_card()
