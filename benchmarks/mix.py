@@ -14,6 +14,7 @@ from random import Random
 
 import numpy as np
 
+from benchmarks.common import show
 from jamtui.agents.builtin import arranger, judge
 from jamtui.agents.builtin.performer import Performer
 from jamtui.agents.situation import Situation
@@ -30,10 +31,6 @@ EXCERPT_BARS = 4
 EXCERPT_EVERY = 3
 """One excerpt in three, which meets every part of a wave of 8, 16 or 32 bars."""
 INTO_NEXT_TRACK = 12
-
-
-def show(what, figure, goal, met):
-    print(f"  {what:<34}{figure:>16}   goal: {goal}{'' if met else '   MISSED'}")
 
 
 def stems(performance, style):

@@ -75,10 +75,13 @@ class Table:
             return False
         changed = self._checked is None or state[0] != self._checked[0]
         self._checked = state
+        earlier = [offer for offer in self.offers if offer.withdrawn]
         for offer in self.live():
             self._recheck(offer, changed=changed)
-        if not self.live():
-            self.offers = []
+        if sum(offer.withdrawn for offer in self.offers) > len(earlier):
+            # Only the latest keep their places, or an evening of typing would bury the table.
+            stale = all(offer.idea.rides for offer in self.live())
+            self.offers = [] if stale else [o for o in self.offers if o not in earlier]
         try:
             self._deal_the_arc(first=changed)
             if changed:

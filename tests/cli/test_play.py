@@ -18,6 +18,7 @@ from tests.support.null_sink import NullSink, alsa_environment
 from tests.support.osc_listener import OscListener
 from tests.support.processes import editor, free_port, headless, records, run_jamtui
 from tests.support.rig import ghcis_under
+from tests.support.terminal import Terminal
 from tests.support.tidal_pane import TidalPane
 from tests.support.waiting import until
 
@@ -271,3 +272,28 @@ def test_opening_a_file_runs_nothing_in_it(tmp_path, listener, journal):
     assert run_jamtui(file, "--headless", *flags).returncode == 0
     assert not proof.exists()
     assert not listener.heard(s="theirs")
+
+
+@pytest.mark.needs("ghci", "tmux")
+def test_a_set_from_a_file_with_the_copilot_changing_a_hand_written_line(
+    tmp_path, listener, journal
+):
+    file = tmp_path / "ma soirée.tidal"
+    blocks = ["let wobble = lpf 777", 'd1 $ s "mine*2 other"\n\t# wobble', "hush"]
+    file.write_bytes(("\ufeff" + "\n\n".join(blocks)).replace("\n", "\r\n").encode())
+    flags = ("--tidal", "ghci", *listener.flag, "--bpm", 240, "--channels", 1, "--record", journal)
+    with Terminal(file, *flags, size=(160, 48)) as screen:
+        screen.wait_for("block 1 of 3")
+        screen.press("Enter", "Down", "Enter")
+        listener.wait_for(s="mine", cutoff=777.0)
+        screen.press("f")
+        screen.wait_for(r"▸ d1  ")
+        # A key is ignored for a moment after a card takes the selection by itself.
+        time.sleep(0.5)
+        screen.press("Enter")
+        screen.wait_for("accepted: d1")
+        written, changed = records(journal, r.Moved)
+        assert (changed.source, changed.patch.lines["d1"].owner) == ("builtin", "performer")
+        assert written.code != changed.code
+        assert "\n\t# wobble" in changed.code["d1"]
+        until(lambda: any(event.cycle >= changed.cycle for event in listener.heard()))

@@ -174,3 +174,11 @@ def test_a_channel_that_a_statement_plays_unseen_is_locked(groove, code):
 def test_jumpmod_lands_on_a_multiple_of_its_cycles(groove):
     groove.evaluate('jumpMod 4 16 $ s "x"')
     assert groove.records(r.Moved)[-1].cycle % 16 == 0
+
+
+def test_withdrawn_cards_do_not_pile_up(rehearse):
+    live = rehearse(own_material=True)
+    for number in range(40):
+        live.evaluate(f'd{number % 3 + 1} $ n "0 {number} 2" # s "arpy"', at_once=True)
+        live.run(1)
+    assert len(live.view.cards) <= 8
