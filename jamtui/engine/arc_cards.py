@@ -6,7 +6,7 @@ from random import Random
 from jamtui.agents import cues
 from jamtui.agents.builtin import arranger
 from jamtui.agents.crew import Crew
-from jamtui.engine.session import Session, kept_lines
+from jamtui.engine.session import Session
 from jamtui.music import arc
 from jamtui.music.idea import Idea
 from jamtui.music.moves import Move
@@ -104,7 +104,7 @@ class ArcCards:
         if scene.track is None or scene.track.bar == self._surprise_declined_in:
             return False
         # These would have to ask, and Auto cannot wait for an answer at the drop.
-        return not (scene.track.surprise in ("key_lift", "tempo_lift") and kept_lines(scene))
+        return not (scene.track.surprise in ("key_lift", "tempo_lift") and scene.kept_lines())
 
 
 def _is_entry(idea: Idea) -> bool:

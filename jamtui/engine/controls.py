@@ -193,7 +193,9 @@ class Controls:
         """Keep a line that the performer holds on to from being taken away by a queued card."""
         scenes = [scene for _, scene in self._fold.timeline()]
         line = scenes[0].lines.get(channel)
-        later = (scene.lines.get(channel) for scene in scenes)
+        later = [scene.lines.get(channel) for scene in scenes]
+        if later[-1] and later[-1].owner == "performer":
+            return
         if line and any(not new or new.muted or new.origin != line.origin for new in later):
             self._booking.make_way(channel)
 

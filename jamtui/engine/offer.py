@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from jamtui.engine.session import kept_lines
 from jamtui.music.idea import Idea
 from jamtui.music.validator import Preview
 
@@ -37,6 +36,6 @@ class Offer:
             before.lines[channel] != after.lines.get(channel) for channel in own
         ):
             return True
-        if before.track is None or after.track is None or not kept_lines(before):
+        if before.track is None or after.track is None or not before.kept_lines():
             return False
         return (before.track.key, before.track.bpm) != (after.track.key, after.track.bpm)

@@ -16,7 +16,7 @@ from jamtui.engine.transport import Transport
 from jamtui.music.library import find_style, load_style, style_names
 from jamtui.music.patch import Patch
 from jamtui.music.plan import Plan
-from jamtui.music.program import Desk, Scene, Track
+from jamtui.music.program import Desk, Track
 from jamtui.music.roles import CHANNELS
 from jamtui.music.style import Style
 from jamtui.sound.dirt import Dirt
@@ -75,7 +75,7 @@ class Session:
     def wishes(self) -> Wishes:
         music, scene = self.settings.music, self.fold.next
         key, bpm = None, self.heard_bpm if self.follows else music.bpm
-        if scene.track and kept_lines(scene):
+        if scene.track and scene.kept_lines():
             key, bpm = scene.track.key, scene.track.bpm
         return Wishes(
             subgenre=self._subgenre,
@@ -114,12 +114,3 @@ class Session:
 
     def set_desk(self, desk: Desk, words: str) -> None:
         self.booking.restore("desk", words, Patch(desk=desk), self.transport.at_once())
-
-
-def kept_lines(scene: Scene) -> list[str]:
-    """What sounds on through a change of track: the performer's, locked and soloed lines."""
-    return [
-        channel
-        for channel, line in scene.heard().items()
-        if line.owner == "performer" or channel in (*scene.desk.locked, *scene.desk.solo)
-    ]

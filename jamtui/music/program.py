@@ -151,6 +151,11 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     def heard(self) -> dict[str, Line]:
         return {channel: line for channel, line in self.lines.items() if self.is_heard(channel)}
 
+    def kept_lines(self) -> list[str]:
+        """What sounds on through a change of track: the performer's, locked and soloed lines."""
+        held = (*self.desk.locked, *self.desk.solo)
+        return [c for c, line in self.heard().items() if line.owner == "performer" or c in held]
+
     def extra_channels(self) -> list[str]:
         """Channels past d9, and named patterns."""
         return [channel for channel in self.lines if channel not in CHANNELS]

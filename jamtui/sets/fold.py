@@ -87,7 +87,7 @@ class Fold:
                 self.definitions[record.code] = None
             case ClockSet():
                 self.cycle_offset = record.cycle - record.bar
-        return landed + self.advance(record.at)
+        return landed + self.advance(record.at) if isinstance(record, Change) else landed
 
     def timeline(self) -> list[tuple[float, Scene]]:
         """The scene now, then the scene from each position at which the queue changes it."""

@@ -71,7 +71,7 @@ def read_records(
     known = {record.__struct_config__.tag for record in get_args(union)}
     opened = False
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=1 << 18) as file:
             lines = iter(lambda: file.readline(MAX_RECORD_BYTES), b"")
             for number, line in enumerate(lines, 1):
                 if not opened:

@@ -32,7 +32,7 @@ def commands(page):
 
 
 @pytest.mark.needs("tmux")
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("set.tidal").write_text('d1 $ s "bd*4"\n')

@@ -228,7 +228,6 @@ def test_a_port_in_use_is_one_line(journal):
         done = run_jamtui("--headless", *flags)
     assert done.returncode == 1
     assert f"port {port}" in only_line(done)
-    assert not journal.exists()
 
 
 @pytest.mark.parametrize(

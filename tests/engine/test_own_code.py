@@ -182,3 +182,10 @@ def test_withdrawn_cards_do_not_pile_up(rehearse):
         live.evaluate(f'd{number % 3 + 1} $ n "0 {number} 2" # s "arpy"', at_once=True)
         live.run(1)
     assert len(live.view.cards) <= 8
+
+
+def test_locking_a_line_keeps_what_the_performer_has_just_sent_there(groove):
+    groove.evaluate('d2 $ s "mine"')
+    groove.send(c.Toggle("lock", "d2"))
+    groove.land()
+    assert groove.fold.now.lines["d2"].code == 's "mine"'

@@ -106,7 +106,9 @@ async def test_the_switches_on_a_line(tmp_path):
     async with playing(tmp_path) as player:
         await player.start_music()
         await player.write('d2 $ s "bd*2"')
-        await player.until(lambda: "d2" in player.view.now.lines)
+        await player.until(
+            lambda: getattr(player.view.now.lines.get("d2"), "code", "") == 's "bd*2"'
+        )
 
         async def switches(keys, **expected):
             await player.press(*keys.split())
