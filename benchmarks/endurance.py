@@ -162,7 +162,9 @@ def _show_missed_bars(journal, events):
     checked = [place for place in wanted | sent if place[0] not in unsure and place[0] < last]
     missed = sorted(place for place in checked if wanted[place] != sent[place])
     show(f"channel-bars missed, of {len(checked)}", len(missed), "0", not missed)
-    print(*missed[:20], end="\n" * bool(missed))
+    for place in missed[:20]:
+        lost, extra = wanted[place] - sent[place], sent[place] - wanted[place]
+        print(f"  bar {place[0]} {place[1]}: {len(lost)} lost, {len(extra)} extra")
     show(f"events sent after their time, of {len(events)}", sum(e.arrived > e.due for e in events))
 
 

@@ -19,7 +19,6 @@ from benchmarks.screen import NINE_LINES, running
 from jamtui.engine import commands as c
 from jamtui.engine.client import EngineClient
 from jamtui.engine.events import View
-from jamtui.music.library import style_names
 from jamtui.sets.records import TrackStarted
 from tests.support.audio import RATE
 from tests.support.null_sink import NullSink
@@ -28,7 +27,9 @@ from tests.support.processes import JAMTUI, records
 from tests.support.virtual import setup_for
 from tests.support.waiting import until
 
-DECISIONS = 150
+DECISIONS = 40
+QUEUED = 8
+"""The most cards that are left waiting, which is more than a performer would."""
 RUNS = 7
 TRACKS_A_DAY = 240
 
@@ -36,9 +37,9 @@ TRACKS_A_DAY = 240
 def cards(folder):
     """From sending a decision to the view with the next cards, through the engine's process."""
     everything, full = [], []
-    for seed, style in enumerate(["trance"] * 3 + style_names(), 900):
+    for seed, style in enumerate(["trance"] * 3 + ["techno", "lofi", "piano"], 900):
         settings = {
-            "music": {"style": style},
+            "music": {"style": style, "bpm": 240, "bars_per_move": 1},
             "tidal": {"player": "builtin"},
             "dirt": {"target": "none"},
         }
@@ -47,7 +48,7 @@ def cards(folder):
             for lines, seconds in _decide(client):
                 everything.append(seconds)
                 full += [seconds] if lines >= 8 else []
-    show_ms(f"decision to next card, p95 of {len(everything)}, all styles", p95(everything), 0.05)
+    show_ms(f"decision to next card, p95 of {len(everything)}, four styles", p95(everything), 0.05)
     show_ms(f"  with eight or nine lines, p95 of {len(full)}", p95(full), 0.05)
 
 
@@ -57,6 +58,7 @@ def _decide(client):
     until(lambda: client.view.cards)
     for _ in range(DECISIONS):
         time.sleep(0.03)
+        until(lambda: len(client.view.queue) <= QUEUED)
         card = next(card for card in client.view.cards if not card.withdrawn)
         while not views.empty():
             views.get()

@@ -21,6 +21,8 @@ from jamtui.sets import records as r
 from jamtui.sets.landing import channels_of
 
 TRIAL_BARS = 4
+MOST_QUEUED = 16
+"""Cards. A key that is held down must not book the rest of the evening."""
 
 
 class Decisions:
@@ -40,6 +42,9 @@ class Decisions:
         self, offer: Offer, decision: r.Decision, edits: dict[str, str] | None = None
     ) -> None:
         idea = offer.idea
+        if len({change.card for change in self._fold.queue}) >= MOST_QUEUED:
+            self._table.clear()
+            raise JamError(f"{MOST_QUEUED} cards are waiting, which is the limit; let some land")
         if not self._session.transport.running and offer.preview.after.track:
             self._session.start(offer.preview.after.track.cps)
         bar = self._session.booking.landing(idea, offer.preview.bar if decision == "auto" else 0)

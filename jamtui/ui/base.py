@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.app import App
 from textual.geometry import Size
 from textual.screen import Screen
@@ -127,6 +128,8 @@ class BaseApp(App[None], inherit_bindings=False):
             if isawaitable(result):
                 await result
             self.dialog_closed()
+            # This cache of Textual's holds on to every row of the last thousand widgets painted.
+            StylesCache.get_inner_outer.cache_clear()
 
         screen: Screen[T | None] = dialog
         await self.push_screen(screen, closed)

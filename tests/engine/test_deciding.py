@@ -141,3 +141,10 @@ def test_with_a_cue_orbit_a_tried_card_is_heard_only_there(rehearse):
     assert playing.items() <= live.player.playing.items()
     heard = [event for bar in range(1, 5) for event in live.sounding(cue, live.bar + bar)]
     assert {event.value["orbit"] for event in heard} == {11}
+
+
+def test_a_key_that_is_held_down_books_only_so_much(groove):
+    for _ in range(30):
+        groove.accept()
+    assert len(groove.view.queue) == 16
+    assert "limit" in groove.notes("warning")[-1]

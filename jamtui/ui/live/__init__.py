@@ -23,6 +23,7 @@ from jamtui.ui.themes import load_themes
 MOST_CRASHES = 3
 CRASH_SECONDS = 5
 ESCAPE_MILLISECONDS = "40"
+FRAMES_A_SECOND = "240"
 
 
 def check_screen_settings(settings: Settings) -> None:
@@ -51,6 +52,8 @@ def run_live(
     """Show the set until it ends or the performer quits. A screen that fails is replaced."""
     # Textual reads this once, on import. A key pressed sooner after escape swallows the escape.
     os.environ.setdefault("ESCDELAY", ESCAPE_MILLISECONDS)
+    # Textual waits for its next frame before it paints, so more frames show a key sooner.
+    os.environ.setdefault("TEXTUAL_FPS", FRAMES_A_SECOND)
     from jamtui.ui.live.app import LiveApp
 
     session = Session(client, file)
