@@ -11,6 +11,7 @@ from jamtui.engine.arc_cards import ArcCards
 from jamtui.engine.offer import Offer, Origin
 from jamtui.engine.session import Session
 from jamtui.music.idea import Idea
+from jamtui.music.moves import Move
 from jamtui.music.program import Scene
 from jamtui.music.validator import Preview
 
@@ -221,8 +222,13 @@ class Table:
     def _lay_for_the_judge(self, idea: Idea, origin: Origin | None) -> Offer | None:
         """Unless the table has it already. A cue is played whatever the judge thinks."""
         taken = [move for offer in self.live() for move in offer.idea.moves]
-        if any(move.same_as(other) for move in idea.moves for other in taken):
+        if any(_reads_alike(move, other) for move in idea.moves for other in taken):
             return None
         if (offer := self.lay(idea, origin)) and idea.cue is None:
             offer.odds = 0.0
         return offer
+
+
+def _reads_alike(move: Move, other: Move) -> bool:
+    """Two variants of one block would be two cards with the same first line."""
+    return (replace(move, value=other.value) if move.op == "add" else move).same_as(other)

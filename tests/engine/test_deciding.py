@@ -148,3 +148,11 @@ def test_a_key_that_is_held_down_books_only_so_much(groove):
         groove.accept()
     assert len(groove.view.queue) == 16
     assert "limit" in groove.notes("warning")[-1]
+
+
+def test_no_two_cards_offer_the_same_entry(rehearse):
+    for seed in range(6):
+        live = rehearse(seed=seed)
+        live.accept()
+        entries = [(card.subject, card.verb) for card in live.cards if card.verb.startswith("add")]
+        assert len(entries) == len(set(entries)) > 0

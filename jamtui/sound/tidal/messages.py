@@ -55,8 +55,10 @@ _PLAIN = [
     (r"^Interrupted", "it ran too long and was stopped; look for an endless loop"),
 ]
 
+SKIPPED = "Tidal fell behind and skipped ahead; the machine is busy, or a pattern is costly"
+
 _ASIDES = {
-    "skip: ": "Tidal fell behind and skipped ahead; the machine is busy, or a pattern is costly",
+    "skip: ": SKIPPED,
     "Waiting for SuperDirt": "SuperDirt is not answering Tidal; run `SuperDirt.start` "
     "in SuperCollider",
     "That port isn't available": "another Tidal holds the control port; close it, or change "

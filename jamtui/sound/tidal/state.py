@@ -6,7 +6,7 @@ import time
 from collections import deque
 
 from jamtui.sound.player import Notice, Reading, Reporter
-from jamtui.sound.tidal import haskell
+from jamtui.sound.tidal import haskell, messages
 from jamtui.sound.tidal.clock import Beat, Clock
 from jamtui.sound.tidal.program import Broken, Program
 
@@ -67,6 +67,8 @@ class State:
         self.warn(f"a pattern failed and Tidal rolled back, so the program was sent again: {why}")
 
     def warn(self, text: str) -> None:
+        if text == messages.SKIPPED and not self.running:
+            return  # Tidal is still booting, so nothing was missed.
         now = time.monotonic()
         if now - self._said.get(text, -math.inf) > REPEAT_SECONDS:
             self._said[text] = now
