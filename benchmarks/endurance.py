@@ -21,13 +21,14 @@ from benchmarks.engine import TRACKS_A_DAY
 from benchmarks.screen import running
 from jamtui.config.folders import cache_folder
 from jamtui.export.performance import Performance
+from jamtui.sets import editor
 from jamtui.sets import records as r
 from tests.support.audio import gaps, lufs
 from tests.support.model_servers import ClaudeServer
 from tests.support.musician import CAUSES, Musician
 from tests.support.null_sink import NullSink
 from tests.support.osc_listener import OscListener
-from tests.support.processes import records
+from tests.support.processes import editor, records
 
 VIRTUAL_DAY = """
 import sys
@@ -178,10 +179,15 @@ def sound(folder, minutes=10):
         flags = ("--dirt", "embedded", "--mode", "auto", "--seed", "904", "--record", str(journal))
         with running("-m", "jamtui", *flags) as screen:
             screen.read_until("▸ ")
+            # Under a steady bed of noise, any digital silence is a dropout and not a rest.
+            with editor() as ghci:
+                ghci.evaluate('d12 $ s "jam_wind*2" # legato 2')
+            screen.read_for(4)
+            since = sink.seconds
             presses = fidget(screen, HARMLESS, minutes * 60, Random(904), 0.2)
             family = psutil.Process(screen.process.pid).children(recursive=True)
             busy = sum(sum(process.cpu_times()[:2]) for process in family) / (minutes * 60)
-            audio = sink.audio()
+            audio = sink.audio(since)
     dropouts = gaps(audio)
     show("keys pressed; loudness", f"{presses}; {lufs(audio):.1f} LUFS")
     show("dropouts", len(dropouts), "0", not len(dropouts))

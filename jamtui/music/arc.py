@@ -76,7 +76,8 @@ def due_bar(scene: Scene, bars_per_move: int | None = None) -> int:
     if bars_per_move:
         return progress.last_bar + bars_per_move
     grid = max(1, track.phrase // 2)
-    if not is_moving_on(scene):
+    # A section that has run over, because its change was turned down, goes on at an easy pace.
+    if not is_moving_on(scene) or progress.last_bar >= section_end(scene):
         due = progress.last_bar + UNPLANNED_PACE
         return due + (track.bar - due) % grid
     end = section_end(scene)

@@ -156,3 +156,14 @@ def test_no_two_cards_offer_the_same_entry(rehearse):
         live.accept()
         entries = [(card.subject, card.verb) for card in live.cards if card.verb.startswith("add")]
         assert len(entries) == len(set(entries)) > 0
+
+
+def test_in_auto_a_change_that_was_turned_down_does_not_bring_a_flood_of_moves(groove):
+    groove.run(100)
+    groove.send(c.Reject(groove.cards[-1].id))
+    played = len(groove.records(r.CardPlayed))
+    groove.send(c.SetMode("auto"))
+    groove.run(8)
+    assert len(groove.records(r.CardPlayed)) - played <= 2
+    groove.run(24)
+    assert groove.fold.now.phase != "groove"
