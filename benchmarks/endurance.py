@@ -21,7 +21,6 @@ from benchmarks.engine import TRACKS_A_DAY
 from benchmarks.screen import running
 from jamtui.config.folders import cache_folder
 from jamtui.export.performance import Performance
-from jamtui.sets import editor
 from jamtui.sets import records as r
 from tests.support.audio import gaps, lufs
 from tests.support.model_servers import ClaudeServer

@@ -83,7 +83,7 @@ class Anatomy(Struct, frozen=True):
         return next((wrapper for wrapper in self.wrappers if wrapper.text == text), None)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def anatomy_of(code: str) -> Anatomy:
     root = parse(code)
     wrappers, body = _peel(code, root)

@@ -18,7 +18,7 @@ _FINEST_KICK_GRID = 32
 _STEP = 2
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def objections(code: str, role: str | None, track: Track, *, club: bool) -> tuple[str, ...]:
     """Each thing wrong with the line, with where it is and what would pass."""
     bars = min(LONGEST_PERIOD, lcm(period_of(code), track.harmony_bars))

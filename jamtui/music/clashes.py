@@ -49,7 +49,7 @@ def _frame(beats: int, bars: int, key: str | None, chords: tuple[Chord, ...]) ->
     return Frame(beats, bars, parse_key(key) if key else None, chords if key else ())
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def _notes(code: str, frame: Frame) -> tuple[Note, ...]:
     def beat(bars: float) -> float:
         # On a binary grid, so that a third of a bar of 3/4 is exactly one beat.
@@ -67,12 +67,12 @@ def _notes(code: str, frame: Frame) -> tuple[Note, ...]:
     return tuple(sorted(notes))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def _part(name: str, code: str, frame: Frame) -> Part:
     return Part(name, _notes(code, frame))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def _alone(code: str, frame: Frame) -> tuple[int | None, int]:
     """A line's lowest pitch, and its faults against the key and the chords."""
     part = _part("upper", code, frame)
@@ -80,7 +80,7 @@ def _alone(code: str, frame: Frame) -> tuple[int | None, int]:
     return lowest, _blame(stray_notes(part, frame)).total()
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _between(lower: str, upper: str, frame: Frame, has_bass: bool) -> Counter[str]:
     one, other = _part("lower", lower, frame), _part("upper", upper, frame)
     instants = sorted(one.onsets | other.onsets)

@@ -24,7 +24,7 @@ class Sound(NamedTuple):
     """Differs where a wrapper gives the event other controls, or leaves it to chance."""
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def bare(code: str) -> str:
     """The line without its closing effects, so that turning a knob needs no new query."""
     for control in reversed(anatomy_of(code).controls):
@@ -54,7 +54,7 @@ def can_hear(code: str) -> bool:
     return True
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def _hear(code: str, bars: int) -> tuple[Sound, ...]:
     repeat = period(code, LONGEST_PERIOD)
     if bars < repeat:

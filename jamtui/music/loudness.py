@@ -65,7 +65,7 @@ def shipped() -> Measurements:
     return read_measurements(SHIPPED)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def estimate(code: str, bar_seconds: float) -> float:
     """In LUFS."""
     sounds = shipped().sounds

@@ -20,7 +20,7 @@ __all__ = ["MiniNode", "Word", "parse_mini", "print_mini", "words"]
 _RUNS_TOGETHER = re.compile(r"[*/@][0-9.%]+ [whqestfx][^A-Za-z]?$")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def parse_mini(text: str, kind: Kind = "any") -> MiniNode:
     """The tree of a pattern string. A `kind` holds its words to that spelling, as Tidal would."""
     check_length(text)

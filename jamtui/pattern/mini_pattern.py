@@ -26,7 +26,7 @@ from jamtui.pattern.timing import (
 _LARGEST_TABLE = 512
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def mini_pattern(text: str, kind: Kind) -> Pattern:
     pattern = _Builder(text).build(parse_mini(text, kind), kind)
     if pattern.constant or pattern.chancy:

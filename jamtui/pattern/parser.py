@@ -53,7 +53,7 @@ _RUNS_TO_THE_END = frozenset({"\\", "let", "if", "case", "do"})
 Tokens = Sequence[Token]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def parse(source: str) -> Node:
     """The tree of one expression. A backticked operator keeps its backticks."""
     check_length(source)

@@ -76,13 +76,13 @@ def _working_on(source: str, every_chance: bool = False) -> Iterator[None]:
         raise Unsupported(f"this leads to {what}; check its numbers", 0, source, [what]) from error
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def _compiled(source: str) -> Pattern:
     with _working_on(source):
         return evaluate(source)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _cycle(source: str, cycle: int, every_chance: bool) -> tuple[Event, ...]:
     pattern = _compiled(source)
     make = tuple.__new__

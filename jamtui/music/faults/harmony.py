@@ -49,7 +49,7 @@ def dissonances(
             break
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _rubbing(ones: tuple[int, ...], others: tuple[int, ...]) -> list[tuple[int, int]]:
     return [(one, other) for one in ones for other in others if rubs(one, other)]
 

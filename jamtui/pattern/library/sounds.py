@@ -32,7 +32,7 @@ def scaled_by(name: str, factors: Pattern, source: Pattern) -> Pattern:
     return from_left(multiply, source, control(name, fmap(float, factors)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _sound(word: str) -> dict[str, object]:
     name, index, *_ = [*filter(None, word.split(":")), "", ""]
     is_number = re.fullmatch(r"-?[0-9]{1,20}(\.[0-9]+)?", index)
