@@ -19,6 +19,7 @@ from benchmarks.screen import NINE_LINES, running
 from jamtui.engine import commands as c
 from jamtui.engine.client import EngineClient
 from jamtui.engine.events import View
+from jamtui.music.roles import CHANNELS
 from jamtui.sets.records import TrackStarted
 from tests.support.audio import RATE
 from tests.support.null_sink import NullSink
@@ -27,38 +28,49 @@ from tests.support.processes import JAMTUI, records
 from tests.support.virtual import setup_for
 from tests.support.waiting import until
 
-DECISIONS = 40
-QUEUED = 8
-"""The most cards that are left waiting, which is more than a performer would."""
+DECISIONS = 30
 RUNS = 7
 TRACKS_A_DAY = 240
 
 
 def cards(folder):
     """From sending a decision to the view with the next cards, through the engine's process."""
-    everything, full = [], []
-    for seed, style in enumerate(["trance"] * 3 + ["techno", "lofi", "piano"], 900):
-        settings = {
-            "music": {"style": style, "bpm": 240, "bars_per_move": 1},
-            "tidal": {"player": "builtin"},
-            "dirt": {"target": "none"},
-        }
-        setup = setup_for(folder / f"cards{seed}.jsonl", seed=seed, settings=settings)
-        with closing(EngineClient(setup)) as client:
-            for lines, seconds in _decide(client):
-                everything.append(seconds)
-                full += [seconds] if lines >= 8 else []
-    show_ms(f"decision to next card, p95 of {len(everything)}, four styles", p95(everything), 0.05)
-    show_ms(f"  with eight or nine lines, p95 of {len(full)}", p95(full), 0.05)
+    for manner, pause, queued in (("nine lines", 0.25, 4), ("hammered", 0.03, 8)):
+        times = []
+        for seed in (900, 901, 902):
+            settings = {
+                "music": {"bpm": 240, "bars_per_move": 1},
+                "tidal": {"player": "builtin"},
+                "dirt": {"target": "none"},
+            }
+            setup = setup_for(folder / f"{manner}{seed}.jsonl", seed=seed, settings=settings)
+            with closing(EngineClient(setup)) as client:
+                if manner == "nine lines":
+                    _hold_a_full_peak(client)
+                times += _decide(client, pause, queued)
+        lines, seconds = zip(*times, strict=True)
+        what = f"next card, {manner} (median {statistics.median(lines):g}), p95 of {len(times)}"
+        show_ms(what, p95(seconds), 0.05)
 
 
-def _decide(client):
+def _hold_a_full_peak(client):
+    client.send(c.Accept(until(lambda: client.view.cards)[0].id))
+    for command in [c.NextPhase()] * 4 + [c.HoldPhase()]:
+        client.send(command)
+    until(lambda: client.view.now.phase == "groove2")
+    for channel, line in zip(CHANNELS, NINE_LINES.splitlines(), strict=True):
+        if channel not in client.view.next.lines:
+            client.send(c.Evaluate(0, line))
+
+
+def _decide(client, pause, queued):
+    """`queued` is the most cards that are left waiting to land."""
     views = SimpleQueue()
     client.subscribe(lambda event: isinstance(event, View) and views.put(event))
     until(lambda: client.view.cards)
     for _ in range(DECISIONS):
-        time.sleep(0.03)
-        until(lambda: len(client.view.queue) <= QUEUED)
+        time.sleep(pause)
+        until(lambda: len(client.view.queue) <= queued)
         card = next(card for card in client.view.cards if not card.withdrawn)
         while not views.empty():
             views.get()
