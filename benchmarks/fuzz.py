@@ -21,6 +21,7 @@ with contextlib.redirect_stderr(io.StringIO()), atheris.instrument_imports(inclu
     from jamtui.pattern.names import known_names
     from jamtui.pattern.parser import parse, print_tree
     from jamtui.pattern.query import is_pure, onsets, period
+    from jamtui.studio.notation import Meter, NotationError, parse_part
 
 from tests.support.tidal_expressions import expressions
 
@@ -50,13 +51,27 @@ def expression(text: str) -> None:
 def tidal_file(text: str) -> None:
     for block in split_blocks(text):
         for statement in block.statements:
-            assert statement.code.endswith(statement.expression or "")
+            assert statement.code.endswith((statement.expression or "").lstrip())
 
 
-TARGETS = {"mini": mini_notation, "expression": expression, "file": tidal_file}
+def song_notation(text: str) -> None:
+    try:
+        parse_part("lead", text, Meter(3, 4))
+    except NotationError as error:
+        assert error.slips and all(slip.bar >= 1 for slip in error.slips)
+
+
+TARGETS = {
+    "mini": mini_notation,
+    "expression": expression,
+    "file": tidal_file,
+    "song": song_notation,
+}
 
 
 def seeds(target: str) -> list[str]:
+    if target == "song":
+        return ["C4/4 E4/8 r/8 G#4/4~ | G#4/2. | Bb3/4. r/8 C7/4"]
     lines = expressions(150, seed=0)
     if target == "mini":
         return [text for line in lines for text in line.split('"')[1::2]]

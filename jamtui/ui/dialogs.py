@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import ClassVar, TypeVar
 
@@ -122,17 +123,25 @@ def line_field(value: str, placeholder: str) -> Input:
 
 
 class Prompt(Dialog[str]):
-    """One line of text. What `check` refuses stays, with the reason."""
+    """One line of text. What `check` refuses stays, with the reason.
+
+    `ahead` is told the text as it is typed, to get ready for it.
+    """
 
     KEYS = "enter send · esc cancel"
 
     def __init__(
-        self, title: str, hint: str, value: str = "", check: Callable[[str], object] = str
+        self,
+        title: str,
+        hint: str,
+        value: str = "",
+        check: Callable[[str], object] = str,
+        ahead: Callable[[str], object] = str,
     ) -> None:
         super().__init__(title)
         self._input = line_field(value, "")
         self._hint = Sheet(prose(inked(hint, "muted")), id="hint")
-        self._check = check
+        self._check, self._ahead = check, ahead
 
     def body(self) -> Sequence[Widget]:
         return [self._input, self._hint]
@@ -141,6 +150,10 @@ class Prompt(Dialog[str]):
         if key == "enter":
             self._submit(self._input.value.strip())
         return key == "enter"
+
+    def on_input_changed(self) -> None:
+        with suppress(JamError):
+            self._ahead(self._input.value.strip())
 
     def _submit(self, text: str) -> None:
         try:

@@ -7,8 +7,9 @@ from jamtui.errors import JamError
 from jamtui.music.roles import ROLE_ON
 from jamtui.sets import cursor
 from jamtui.sets.cursor import Filter
-from jamtui.ui.code import channel_ink
+from jamtui.ui.code import channel_ink, highlighted
 from jamtui.ui.rows import inked
+from jamtui.ui.steps import HEARD_CYCLES, bar_of
 
 if TYPE_CHECKING:
     from jamtui.ui.replay.app import ReplayApp
@@ -40,7 +41,16 @@ class Moving:
             # The last step that landed within that bar.
             return recording.index_at(int(text) + 0.9999)
 
-        prompt = Prompt("go to bar", f"This set runs from bar {first} to {last}.", check=step_at)
+        def read_ahead(text: str) -> None:
+            step = recording.steps[step_at(text)]
+            for line in step.scene.lines.values():
+                highlighted(line.code)
+                cycle = step.bar + (step.cycle_offset if line.origin is None else -line.origin)
+                for drawn in (max(cycle, 0), *range(HEARD_CYCLES)):
+                    bar_of(line.code, drawn)
+
+        hint = f"This set runs from bar {first} to {last}."
+        prompt = Prompt("go to bar", hint, check=step_at, ahead=read_ahead)
         return self._app.open(prompt, lambda text: self._app.go(step_at(text)))
 
     def search(self) -> Awaitable[None]:
