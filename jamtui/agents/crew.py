@@ -1,8 +1,7 @@
 """The built-in agents as the engine sees them, with the history and the memory that all share."""
 
 from collections import deque
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from jamtui.agents.builtin import judge
@@ -57,10 +56,10 @@ class Crew:
     def repairs_to(self, plan: Plan) -> list[str]:
         return next((repairs for reviewed, repairs in self._reviewed if reviewed == plan), [])
 
-    def ideas(self, situation: Situation, rng: Random, count: int) -> list[Preview]:
+    def ideas(self, situation: Situation, rng: Random) -> Iterator[Preview]:
         if self.settings.rivals == "random":
-            return list(islice(random_ideas(situation, rng), count))
-        return list(islice(Performer(situation, rng).ideas(), count))
+            return random_ideas(situation, rng)
+        return Performer(situation, rng).ideas()
 
     def odds(self, previews: list[Preview]) -> list[float]:
         if not previews:

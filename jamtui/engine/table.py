@@ -1,6 +1,7 @@
 """The cards on the table: dealing them, keeping them true, and taking them off."""
 
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse, islice
 from random import Random
 from typing import NamedTuple
 
@@ -217,12 +218,16 @@ class Table:
 
     def _builtin_ideas(self, count: int) -> list[Idea]:
         situation = self._session.situation(self.bar())
-        return [found.idea for found in self._crew.ideas(situation, self.dice(), count)]
+        ideas = (found.idea for found in self._crew.ideas(situation, self.dice()))
+        return list(islice(filterfalse(self._has, ideas), count))
+
+    def _has(self, idea: Idea) -> bool:
+        taken = [move for offer in self.live() for move in offer.idea.moves]
+        return any(_reads_alike(move, other) for move in idea.moves for other in taken)
 
     def _lay_for_the_judge(self, idea: Idea, origin: Origin | None) -> Offer | None:
         """Unless the table has it already. A cue is played whatever the judge thinks."""
-        taken = [move for offer in self.live() for move in offer.idea.moves]
-        if any(_reads_alike(move, other) for move in idea.moves for other in taken):
+        if self._has(idea):
             return None
         if (offer := self.lay(idea, origin)) and idea.cue is None:
             offer.odds = 0.0
